@@ -1,0 +1,1 @@
+"""Train, study and use a diverse paraphraser."""

@@ -1,0 +1,1 @@
+"""Typed, frozen settings, checked once where they enter."""

@@ -1,0 +1,1 @@
+"""From files and downloads to split pairs, token arrays and batches."""

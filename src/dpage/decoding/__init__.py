@@ -1,0 +1,1 @@
+"""From a trained network to K outputs for each source."""

@@ -1,0 +1,1 @@
+"""The experiments of params.yaml as a graph of jobs."""
