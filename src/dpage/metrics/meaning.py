@@ -1,0 +1,64 @@
+"""Meaning kept: the cosine between the sentence embeddings of an output and its source."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from dpage.errors import DpageError
+from dpage.metrics.checks import Rows, check_items
+from dpage.metrics.tokens import Floats
+
+ITEMS_AT_ONCE = 1024
+BATCH = 64
+MAX_TOKENS = 512
+
+
+def meaning_kept(sources: Sequence[str], outputs: Rows, model: str) -> list[float]:
+    """Each decoder's mean cosine, by a `transformers` encoder given by its name or its folder."""
+    check_items(outputs, sources=sources)
+    embed = _load(model)
+    sums = np.zeros(len(outputs[0]))
+    for start in range(0, len(sources), ITEMS_AT_ONCE):
+        span = slice(start, start + ITEMS_AT_ONCE)
+        # Each distinct text once, and in order of length so that a batch holds little padding.
+        texts = sorted(dict.fromkeys(chain(sources[span], *outputs[span])), key=len)
+        batches = (embed(texts[first : first + BATCH]) for first in range(0, len(texts), BATCH))
+        vectors = dict(zip(texts, chain.from_iterable(batches), strict=True))
+        for source, row in zip(sources[span], outputs[span], strict=True):
+            sums += [vectors[source] @ vectors[text] if text.strip() else 0.0 for text in row]
+    return [float(mean) for mean in np.clip(sums / len(sources), -1, 1)]
+
+
+def _load(model: str) -> Callable[[list[str]], Floats]:
+    """A function from texts to their mean-pooled embeddings, of length 1."""
+    try:
+        import transformers
+    except ImportError as error:
+        raise DpageError(
+            "measuring the meaning kept needs transformers: install dpage with its `meaning` extra"
+        ) from error
+    import torch
+
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        encoder = transformers.AutoModel.from_pretrained(
+            model, use_safetensors=True, trust_remote_code=False
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+    except Exception as error:  # the hub, the config and the weights each raise their own kinds
+        cause = str(error).strip().partition("\n")[0]
+        raise DpageError(f"cannot load the embedding model {model}: {cause}") from error
+    encoder.to(device).eval()
+    limit = min(tokenizer.model_max_length, MAX_TOKENS)
+
+    def embed(texts: list[str]) -> Floats:
+        batch = tokenizer(
+            texts, padding=True, truncation=True, max_length=limit, return_tensors="pt"
+        ).to(device)
+        with torch.inference_mode():
+            states = encoder(**batch).last_hidden_state  # (texts, tokens, hidden)
+            pooled = (states * batch["attention_mask"].unsqueeze(-1)).sum(1)
+            return torch.nn.functional.normalize(pooled.double(), dim=-1).cpu().numpy()
+
+    return embed
