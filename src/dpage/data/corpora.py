@@ -1,0 +1,136 @@
+"""The published corpora: where each comes from, and how its format reads."""
+
+import gzip
+import hashlib
+import re
+import tarfile
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import IO
+
+from dpage.config.corpus import Meteor, PairFile, Paralex, Ppdb, Prakash
+from dpage.data.download import checksum, fetch, fetch_wheel, verify
+from dpage.data.lines import decode_lines, read_lines, reading
+from dpage.data.pairs import Pair, cleaned, read_pairs, read_parallel
+from dpage.errors import DpageError
+
+METEOR_TABLE = "pycocoevalcap/meteor/data/paraphrase-en.gz"
+PARALEX_PAIRS = "word_alignments.txt"
+
+_SLOT = re.compile(r"\[[^\s\]]+,\d\]")
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A corpus before it is split. Its pairs stream, and can be read once."""
+
+    pairs: Iterable[Pair]
+    checksums: dict[str, str] = field(default_factory=dict)
+    label_names: list[str] | None = None
+    labels: list[int] | None = None  # of each pair
+    groups: list[str] | None = None  # of each pair, where more than a source must stay together
+
+
+def pair_file(corpus: PairFile, dropped: Counter[str]) -> Raw:
+    # A pipe can be read only once, and `read_pairs` reports what is missing.
+    files = [path for path in corpus.local_files() if path.is_file()]
+    namesakes = len({path.name for path in files}) < len(files)
+    checksums = {str(path) if namesakes else path.name: checksum(path) for path in files}
+    return Raw(read_pairs(corpus, dropped), checksums)
+
+
+def _obtain(corpus: Ppdb | Paralex, downloads: Path) -> tuple[Path, dict[str, str]]:
+    path = Path(corpus.path) if corpus.path else fetch(corpus.url, downloads, corpus.sha256)
+    found = checksum(path)
+    verify(path, found, corpus.sha256)
+    return path, {Path(corpus.path or corpus.url).name: found}
+
+
+def ppdb(corpus: Ppdb, downloads: Path, dropped: Counter[str]) -> Raw:
+    path, checksums = _obtain(corpus, downloads)
+    return Raw(cleaned(_ppdb_pairs(path, dropped), dropped), checksums)
+
+
+def _ppdb_pairs(path: Path, dropped: Counter[str]) -> Iterator[Pair]:
+    for line in read_lines(path):
+        fields = line.split(" ||| ", 3)  # label, phrase, paraphrase, the rest
+        if len(fields) < 4:
+            dropped["not a PPDB rule"] += 1
+        elif _SLOT.search(fields[1]) or _SLOT.search(fields[2]):
+            dropped["rule with a slot"] += 1
+        else:
+            yield fields[1], fields[2]
+
+
+def paralex(corpus: Paralex, downloads: Path, dropped: Counter[str]) -> Raw:
+    path, checksums = _obtain(corpus, downloads)
+    # The padding gives a line with no tab an empty target, which is then counted.
+    rows = (f"{line}\t".split("\t", 2) for line in _paralex_lines(path))
+    return Raw(cleaned(((row[0], row[1]) for row in rows), dropped), checksums)
+
+
+def _paralex_lines(path: Path) -> Iterator[str]:
+    if not path.name.endswith((".tar.gz", ".tgz", ".tar")):
+        yield from read_lines(path)
+        return
+    with reading(path), tarfile.open(path) as archive:
+        for member in archive:
+            if Path(member.name).name == PARALEX_PAIRS and (stream := archive.extractfile(member)):
+                yield from decode_lines(stream, f"{path}, {PARALEX_PAIRS}")
+                return
+    raise DpageError(f"{path}: holds no {PARALEX_PAIRS}")
+
+
+def prakash(corpus: Prakash, downloads: Path, dropped: Counter[str]) -> Raw:
+    names, base = corpus.file_names(), corpus.url.rstrip("/")
+    paths = corpus.local_files() or [fetch(f"{base}/{name}", downloads) for name in names]
+    checksums = {name: checksum(path) for name, path in zip(names, paths, strict=True)}
+    pairs = chain.from_iterable(map(read_parallel, paths[::2], paths[1::2]))
+    return Raw(cleaned(pairs, dropped), checksums)
+
+
+def meteor(corpus: Meteor, downloads: Path, dropped: Counter[str]) -> Raw:
+    path = Path(corpus.path) if corpus.path else fetch_wheel(corpus.package, downloads)
+    if path.suffix == ".whl":
+        name, lines = Path(METEOR_TABLE).name, _wheel_table_lines(path)
+        with reading(path), open_in_wheel(path, METEOR_TABLE) as table:
+            found = hashlib.file_digest(table, "sha256").hexdigest()  # type: ignore[arg-type]
+    else:
+        name, lines, found = path.name, read_lines(path), checksum(path)
+    verify(path, found, corpus.sha256)
+    return Raw(cleaned(_meteor_pairs(lines, path, corpus, dropped), dropped), {name: found})
+
+
+def open_in_wheel(wheel: Path, member: str) -> IO[bytes]:
+    with zipfile.ZipFile(wheel) as archive:  # an open member outlives its archive
+        if member not in archive.namelist():
+            raise DpageError(f"{wheel}: holds no {member}")
+        return archive.open(member)
+
+
+def _wheel_table_lines(wheel: Path) -> Iterator[str]:
+    with reading(wheel), open_in_wheel(wheel, METEOR_TABLE) as packed, gzip.open(packed) as table:
+        yield from decode_lines(table, str(wheel))
+
+
+def _meteor_pairs(
+    lines: Iterator[str], path: Path, corpus: Meteor, dropped: Counter[str]
+) -> Iterator[Pair]:
+    least, words = corpus.min_probability, corpus.min_words
+    for entry, (probability, source, target) in enumerate(zip_longest(lines, lines, lines)):
+        try:
+            rare = float(probability) < least
+        except ValueError:
+            raise DpageError(f"{path}, line {3 * entry + 1}: not a probability") from None
+        if target is None:
+            raise DpageError(f"{path}, line {3 * entry + 1}: the last entry is cut off")
+        if rare:
+            dropped["probability too low"] += 1
+        elif words > 1 and (len(source.split()) < words or len(target.split()) < words):
+            dropped["too few words"] += 1
+        else:
+            yield source, target

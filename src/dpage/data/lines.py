@@ -1,0 +1,87 @@
+"""Reading text a line at a time: the one place where a user's bytes become text."""
+
+import codecs
+import gzip
+import io
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from dpage.errors import DpageError
+
+MAX_LINE = 100_000  # characters
+
+# The decoder works a block ahead of the reader, so an exception could not name the right line.
+# It leaves this mark instead, a lone surrogate that no valid text holds.
+_UNDECODABLE = "\udcff"
+codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
+
+
+def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield the lines of a file, or of standard input for None, without their line ends."""
+    if path is None:
+        yield from decode_lines(sys.stdin.buffer, "standard input", encoding)
+        return
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with reading(path), opener(path, "rb") as stream:
+        yield from decode_lines(stream, str(path), encoding)
+
+
+def decode_lines(
+    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str = "utf-8"
+) -> Iterator[str]:
+    """Yield the lines of an open stream, which `name` stands for in messages."""
+    try:
+        text = io.TextIOWrapper(stream, encoding, errors="dpage-mark", newline="\n")
+    except LookupError:
+        raise DpageError(f"{name}: unknown encoding {encoding!r}; try utf-8 or cp1252") from None
+    number = 0
+    try:
+        # Room for a byte-order mark, CRLF and one character too many.
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 4), ""), 1):
+            if "\0" in line or _UNDECODABLE in line or len(line) > MAX_LINE:
+                _check(line, f"{name}, line {number}", encoding)
+            yield line.rstrip("\r\n").removeprefix("\ufeff")
+    except UnicodeError:
+        raise _wrong_encoding(f"{name}, line {number + 1}", encoding) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise DpageError(f"{name}, line {number + 1}: cut-off or damaged gzip ({error})") from None
+    finally:
+        if not stream.closed:
+            text.detach()  # or the wrapper would close a stream that is the caller's
+
+
+def _check(line: str, where: str, encoding: str) -> None:
+    if "\0" in line:
+        raise DpageError(
+            f"{where}: holds a NUL byte, so the file is binary, or needs --encoding utf-16"
+        )
+    if _UNDECODABLE in line:
+        raise _wrong_encoding(where, encoding)
+    if len(line.removesuffix("\n").removesuffix("\r").removeprefix("\ufeff")) > MAX_LINE:
+        raise DpageError(f"{where}: longer than the limit of {MAX_LINE:,} characters")
+
+
+def _wrong_encoding(where: str, encoding: str) -> DpageError:
+    return DpageError(f"{where}: not {encoding} text; name the file's encoding with --encoding")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to open or unpack `path` into one line that names it."""
+    try:
+        yield
+    except IsADirectoryError:
+        raise DpageError(f"{path}: is a folder, not a file") from None
+    except FileNotFoundError:
+        raise DpageError(f"{path}: no such file") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile) as error:
+        raise DpageError(f"{path}: cut-off or damaged archive ({error})") from None
+    except OSError as error:
+        raise DpageError(f"{path}: {error.strerror or error}") from None

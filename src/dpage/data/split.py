@@ -1,0 +1,135 @@
+"""Removing duplicates and holding data out, on keys alone: sorting by key is the shuffle."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dpage.config.corpus import RealCorpus
+from dpage.data.spool import Keys, Rows, Spool
+from dpage.errors import DpageError
+
+AUTOMATIC_ONE_IN = 20
+AUTOMATIC_AT_MOST = {"test": 1000, "valid": 2000}
+
+
+def split(
+    spool: Spool, rows: Rows, groups: Keys | None, corpus: RealCorpus, dropped: Counter[str]
+) -> dict[str, Rows]:
+    """Share `rows` out among train, valid and test, each with a source's pairs adjacent."""
+    rows = _without_duplicates(spool, rows, dropped)
+    if corpus.split == "pairs":
+        splits = _by_pairs(spool, rows, corpus)
+    else:
+        splits = _by_sources(spool, rows, groups, corpus, dropped)
+    whole = len(splits["train"])
+    splits["train"] = _capped(spool, splits["train"], corpus)
+    dropped["over the cap on training pairs"] += whole - len(splits["train"])
+    return {name: _by_source(spool, part) for name, part in splits.items()}
+
+
+def _without_duplicates(spool: Spool, rows: Rows, dropped: Counter[str]) -> Rows:
+    """The first row of each distinct pair, in random order."""
+    keys = _pair_keys(spool.source[rows], spool.target[rows])
+    order = keys.argsort(kind="stable")
+    keys.sort()  # in place, where np.unique would hold three more copies
+    order = order[_firsts(keys)]
+    dropped["duplicate"] += len(rows) - len(order)
+    return rows[order]
+
+
+def _by_pairs(spool: Spool, rows: Rows, corpus: RealCorpus) -> dict[str, Rows]:
+    enough = len(distinct(spool.source[rows])) >= AUTOMATIC_ONE_IN
+    test, valid = _sizes(corpus, len(rows), "pairs", enough)
+    return {"train": rows[test + valid :], "valid": rows[test : test + valid], "test": rows[:test]}
+
+
+def _by_sources(
+    spool: Spool, rows: Rows, groups: Keys | None, corpus: RealCorpus, dropped: Counter[str]
+) -> dict[str, Rows]:
+    units, noun = (spool.source, "sources") if groups is None else (groups, "verses")
+    test, valid = _sizes(corpus, len(distinct(units[rows])), noun)
+    splits = {}
+    for name, size in ("test", test), ("valid", valid):
+        held = _among(units[rows], distinct(units[rows])[:size])
+        splits[name], rows = rows[held], rows[~held]
+        sources = distinct(spool.source[splits[name]])
+        leaks = _among(spool.source[rows], sources) | _among(spool.target[rows], sources)
+        dropped["holds a held-out source"] += int(leaks.sum())
+        rows = rows[~leaks]
+    if not len(rows):
+        raise DpageError(
+            f"no training pair is left once {test:,} test and {valid:,} valid {noun} are held out "
+            "on either side; lower test and valid, or split by pairs"
+        )
+    return {"train": rows, "valid": splits["valid"], "test": splits["test"]}
+
+
+def _sizes(corpus: RealCorpus, total: int, noun: str, enough: bool = True) -> tuple[int, int]:
+    automatic = total // AUTOMATIC_ONE_IN if enough else 0
+    test = corpus.test or min(automatic, AUTOMATIC_AT_MOST["test"])
+    valid = corpus.valid or min(automatic, AUTOMATIC_AT_MOST["valid"])
+    if test + valid >= total:
+        raise DpageError(
+            f"the corpus has {total:,} {noun}, too few to hold out {test:,} for test and "
+            f"{valid:,} for valid and train on the rest; lower test and valid"
+        )
+    return test, valid
+
+
+def _capped(spool: Spool, rows: Rows, corpus: RealCorpus) -> Rows:
+    if corpus.train is None or len(rows) <= corpus.train:
+        return rows
+    if corpus.split == "pairs":
+        return rows[: corpus.train]
+    sources = spool.source[rows]
+    first_left_out = np.partition(sources, corpus.train)[corpus.train]
+    kept: Rows = rows[sources < first_left_out]
+    if not len(kept):
+        raise DpageError(f"train is {corpus.train}, too few pairs for one whole source; raise it")
+    return kept
+
+
+def _by_source(spool: Spool, rows: Rows) -> Rows:
+    rows = np.sort(rows)  # a source's targets keep the corpus's order
+    return rows[spool.source[rows].argsort(kind="stable")]
+
+
+def overlap(spool: Spool, train: Rows, test: Rows) -> dict[str, float]:
+    """How much of the test data a model has seen in training."""
+    sources = distinct(spool.source[test])
+    as_source = _among(sources, distinct(spool.source[train]))
+    as_target = _among(sources, distinct(spool.target[train]))
+    trained = distinct(_pair_keys(spool.source[train], spool.target[train]))
+    seen = {
+        "sources": as_source,
+        "either_side": as_source | as_target,
+        "reversed": _among(_pair_keys(spool.target[test], spool.source[test]), trained),
+    }
+    return {name: float(found.mean()) if len(found) else 0.0 for name, found in seen.items()}
+
+
+def distinct(keys: Keys) -> Keys:
+    keys = np.sort(keys)
+    return keys[_firsts(keys)]
+
+
+def _pair_keys(source: Keys, target: Keys) -> Keys:
+    # Any large odd factor will do: it keeps a pair apart from its reverse.
+    keys = source * np.uint64(0x9E3779B97F4A7C15)
+    keys += target
+    return keys
+
+
+def _firsts(ordered: Keys) -> NDArray[np.bool_]:
+    firsts = np.ones(len(ordered), np.bool_)
+    firsts[1:] = ordered[1:] != ordered[:-1]
+    return firsts
+
+
+def _among(keys: Keys, ordered: Keys) -> NDArray[np.bool_]:
+    """np.isin, without its sorted copies of `keys`."""
+    if not len(ordered):
+        return np.zeros(len(keys), np.bool_)
+    found: NDArray[np.bool_] = ordered.take(ordered.searchsorted(keys), mode="clip") == keys
+    return found
