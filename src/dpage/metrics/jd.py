@@ -23,9 +23,9 @@ def word_counts(text: Written) -> Floats:
 
 
 def divergence(counts: Floats) -> float:
-    pairs = len(counts) * (len(counts) - 1)
+    others = len(counts) - 1
     terms = _terms(counts.compress(counts.any(0), axis=1))
-    return max(float(terms.sum()) / pairs, 0.0) if pairs else 0.0
+    return max(float(terms.sum()) / others, 0.0) if others else 0.0
 
 
 def top_words(counts: Floats, vocabulary: list[str]) -> list[list[str]]:
@@ -48,16 +48,20 @@ def noise_floor(text: Written, seed: int) -> float:
 
 def resampled(text: Written, resamples: Iterable[Floats]) -> list[float]:
     """JD with each item counted as often as each resample drew it."""
-    cells, tokens = _cells(text, _owners(text)), text.lengths.sum(1)
-    return [divergence(_count(text, cells, np.repeat(drawn, tokens))) for drawn in resamples]
+    cells = _cells(text, _owners(text))
+    item = np.repeat(np.arange(len(text.lengths)), text.lengths.sum(1))
+    return [divergence(_count(text, cells, drawn.take(item))) for drawn in resamples]
 
 
 def _terms(counts: Floats) -> Floats:
-    """(decoders, words): Q_i(w) log(Q_i(w) / Q_j(w)), summed over j."""
-    smoothed = counts + 1  # a word that one decoder never wrote would make KL infinite
-    shares = smoothed / smoothed.sum(1, keepdims=True)
-    logs = np.log(shares / shares[0])  # relative, so that equal decoders give exactly 0
-    terms: Floats = shares * (len(counts) * logs - logs.sum(0))
+    """(decoders, words): Q_i(w) log(Q_i(w) / Q_j(w)), as a mean over all decoders j."""
+    # In place, since the bootstrap comes here for each resample.
+    shares = counts + 1  # a word that one decoder never wrote would make KL infinite
+    shares /= shares.sum(1, keepdims=True)
+    terms: Floats = np.log(shares)
+    terms -= terms[0].copy()  # so that equal decoders give exactly 0
+    terms -= terms.mean(0)
+    terms *= shares
     return terms
 
 
