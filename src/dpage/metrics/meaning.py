@@ -1,6 +1,7 @@
 """Meaning kept: the cosine between the sentence embeddings of an output and its source."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from itertools import chain
 
 import numpy as np
@@ -33,7 +34,8 @@ def meaning_kept(sources: Sequence[str], outputs: Rows, model: str) -> list[floa
 def _load(model: str) -> Callable[[list[str]], Floats]:
     """A function from texts to their mean-pooled embeddings, of length 1."""
     try:
-        import transformers
+        # By name, so that type checking gives the same result with the extra and without it.
+        transformers = import_module("transformers")
     except ImportError as error:
         raise DpageError(
             "measuring the meaning kept needs transformers: install dpage with its `meaning` extra"
@@ -59,6 +61,7 @@ def _load(model: str) -> Callable[[list[str]], Floats]:
         with torch.inference_mode():
             states = encoder(**batch).last_hidden_state  # (texts, tokens, hidden)
             pooled = (states * batch["attention_mask"].unsqueeze(-1)).sum(1)
-            return torch.nn.functional.normalize(pooled.double(), dim=-1).cpu().numpy()
+        vectors: Floats = torch.nn.functional.normalize(pooled.double(), dim=-1).cpu().numpy()
+        return vectors
 
     return embed

@@ -43,14 +43,15 @@ def _records(path: Path) -> Iterator[Record]:
     for line, text in enumerate(read_lines(path), 1):
         if not text.strip():
             continue
-        source, row = _parse(text, f"{path}, line {line}")
+        place = f"{path}, line {line}"
+        source, row = _parse(text, place)
         if source.strip():  # a blank line's record is never scored, so it may hold any number
             decoders = decoders or len(row)
             if not row:
-                raise DpageError(f'{path}, line {line}: "paraphrases" is empty')
+                raise DpageError(f'{place}: "paraphrases" is empty')
             if len(row) != decoders:
                 raise DpageError(
-                    f"{path}, line {line}: {len(row)} paraphrases, but earlier records have {decoders}"
+                    f"{place}: {len(row)} paraphrases, but earlier records have {decoders}"
                 )
         yield line, source, row
 

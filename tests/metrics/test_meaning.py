@@ -1,0 +1,48 @@
+import sys
+
+import pytest
+
+from dpage.errors import DpageError
+from dpage.metrics.meaning import meaning_kept
+
+
+@pytest.fixture
+def model(tmp_path):
+    """A tiny random encoder, so that the test needs no download."""
+    transformers = pytest.importorskip("transformers")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b", "c"]
+    (tmp_path / "vocab.txt").write_text("\n".join(words))
+    transformers.set_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(words),
+        hidden_size=8,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        intermediate_size=8,
+    )
+    transformers.BertModel(config).save_pretrained(tmp_path)
+    return str(tmp_path)
+
+
+def test_a_copy_keeps_all_meaning_and_a_blank_none(model):
+    copy, other, blank = meaning_kept(["a b"], [["a b", "c c c", ""]], model)
+    assert (copy, blank) == (pytest.approx(1), 0)
+    assert other < 0.999
+
+
+def test_a_long_neighbour_changes_nothing(model):
+    alone = meaning_kept(["a b"], [["c"]], model)
+    beside = meaning_kept(["a b"], [["c", "b " * 600]], model)
+    assert beside[0] == pytest.approx(alone[0], abs=1e-5)
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    pytest.importorskip("transformers")
+    with pytest.raises(DpageError, match="cannot load the embedding model"):
+        meaning_kept(["a"], [["a"]], str(tmp_path))
+
+
+def test_the_missing_extra_is_named(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(DpageError, match="`meaning` extra"):
+        meaning_kept(["a"], [["a"]], str(tmp_path))
