@@ -1,0 +1,77 @@
+"""Tables, figures and the report page, from a study's measurements. Nothing here imports torch.
+
+Each entry point takes the measurements as plain JSON, and the preset's results folder.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from dpage.files import write_bytes, write_json
+from dpage.report.figures.architecture import architecture
+from dpage.report.figures.canvas import Drawing, render
+from dpage.report.figures.tradeoff import tradeoff
+from dpage.report.figures.training import losses, shares
+from dpage.report.measurements import Record, Study
+from dpage.report.page import page
+from dpage.report.summary import summary
+from dpage.report.table import Table, write_tables
+from dpage.report.tables import evidence, paper
+from dpage.report.tables.ablations import ablations
+from dpage.report.tables.confusion import confusion
+from dpage.report.tables.sweeps import sweeps
+from dpage.report.tables.target import target
+from dpage.report.tables.translators import translators
+from dpage.report.tables.verdicts import claims
+
+TABLES: dict[str, Callable[[Study], Table]] = {
+    "table01": paper.bleu,
+    "table02": paper.depths,
+    "table03": paper.diversity,
+    "table04": paper.n_best,
+    "table05": paper.lengths,
+    "table06": paper.samples,
+    "table07": paper.top_words,
+    "table08": partial(confusion, prefix="D-PAGE-"),
+    "table09": paper.training_time,
+    "table10": paper.sari,
+    "table11": partial(confusion, prefix="Noise-"),
+    "table12": partial(confusion, prefix="VAE-"),
+    "confusion_plus": partial(confusion, prefix="D-PAGE+"),
+    "claims": claims,
+    "target": target,
+    "evidence": evidence.evidence,
+    "decoders": evidence.decoders,
+    "corpora": evidence.corpora,
+}
+FIGURES: dict[str, Drawing] = {"figure1": architecture, "figure2": shares, "tradeoff": tradeoff}
+
+
+def write_paper(measurements: Record, out: Path) -> None:
+    study = Study.read(measurements)
+    tables = {name: build(study) for name, build in TABLES.items()}
+    write_tables(tables, out / "tables")
+    images = {name: render(draw, study, out / "figures" / name) for name, draw in FIGURES.items()}
+    images["losses"] = render(losses, study)
+    write_bytes(out / "report.html", page(study, tables, images).encode())
+    write_json(out / "metrics.json", summary(study))
+
+
+def write_sweeps(measurements: Record, out: Path) -> None:
+    write_tables({"sweeps": sweeps(Study.read(measurements))}, out / "sweeps")
+
+
+def write_ablations(measurements: Record, out: Path) -> None:
+    table = ablations(Study.read(measurements), measurements["ablations"])
+    write_tables({"ablations": table}, out / "ablations")
+
+
+def write_comparison(measurements: Record, out: Path) -> None:
+    study = Study.read(measurements)
+    names = ["evidence", "decoders", "corpora", "target"]
+    write_tables({name: TABLES[name](study) for name in names}, out / "comparison")
+    render(tradeoff, study, out / "comparison" / "tradeoff")
+
+
+def write_translators(measurements: Record, out: Path) -> None:
+    write_tables({"translators": translators(Study.read(measurements))}, out / "translators")

@@ -1,0 +1,1 @@
+"""Each figure is one function from a study to a matplotlib figure, drawn under `canvas.style`."""

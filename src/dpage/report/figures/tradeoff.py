@@ -1,0 +1,105 @@
+"""Fidelity against diversity at the featured K: better is up and to the right."""
+
+from math import floor, log10
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from dpage.report.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
+from dpage.report.figures.labels import name_points
+from dpage.report.measurements import Corpus, Study, all_systems, mean
+from dpage.report.tables.evidence import conditions
+
+_FAMILIES = {"D-PAGE+": COLOURS[1], "D-PAGE-": COLOURS[0], "Beam-": "#007A59"}
+_BLOCK = 3.75
+
+
+def tradeoff(study: Study) -> Figure:
+    names = all_systems(study.featured)
+    corpora = [corpus for corpus in study.real if corpus.named(names)]
+    if not corpora:
+        return nothing()
+    figure = blank(9, _BLOCK * len(corpora) + 0.3)
+    for row, corpus in enumerate(corpora):
+        runs = [run for name in names for run in corpus.runs(name)]
+        title = f"Fidelity against diversity: {corpus.heading(runs)}, {conditions(corpus)}"
+        headline(figure, title, _BLOCK * row + 0.1)
+        for column, measure in enumerate(["jd", "pairwise_bleu"]):
+            axes = place(figure, 0.65 + 4.4 * column, _BLOCK * row + 0.4, 3.8, 2.85)
+            _panel(axes, corpus, names, measure)
+    dot = {"linestyle": "", "markersize": 5.5, "color": GREY}
+    keys = [Line2D([], [], label="plain decoding", marker="o") for _ in range(2)]
+    keys[0].set(**dot, markerfacecolor="white")
+    keys[1].set(**dot, label="distinct: outputs made to differ from each other and the source")
+    figure.legend(handles=keys, loc="lower center", ncols=2, handletextpad=0.1)
+    return figure
+
+
+def _panel(axes: Axes, corpus: Corpus, names: list[str], measure: str) -> None:
+    points = {}
+    for name in names:
+        x, y = mean(corpus.runs(name), measure), mean(corpus.runs(name), "bleu")
+        if x is None or y is None:
+            continue
+        colour = next((c for start, c in _FAMILIES.items() if name.startswith(start)), "#555555")
+        fill = colour if name.endswith("distinct") else "white"
+        axes.plot(x, y, "o", color=colour, markerfacecolor=fill, markersize=5.5, zorder=3)
+        points[name] = (x, y), colour
+    singles = {"Copy": ("copying the source", ":"), corpus.backbone(): (corpus.backbone(), "--")}
+    rules = {n: bleu for n in singles if (bleu := mean(corpus.runs(n), "bleu")) is not None}
+    heights = [y for (_, y), _ in points.values()] + list(rules.values())
+    low, high = min(heights, default=0), max(heights, default=0)
+    margin = 0.18 * (high - low) or 0.01
+    axes.set(ylim=(low - margin, high + margin), ylabel="Mean BLEU")
+    xs = [x for (x, _), _ in points.values()]
+    if measure == "jd":
+        _jd_axis(axes, xs, max((mean(corpus.runs(n), "jd_floor") or 0 for n in points), default=0))
+    else:
+        pad = 0.1 * (max(xs, default=1) - min(xs, default=0)) or 0.05
+        axes.set_xlim(max(xs, default=1) + pad, min(xs, default=0) - pad)
+        axes.set_xticks([tick for tick in axes.get_xticks() if _shown(axes, tick)])
+        axes.set_xlabel("Pairwise BLEU between outputs (more diverse →)")
+    for name, bleu in rules.items():
+        text, dashes = singles[name]
+        axes.axhline(bleu, color=GREY, linewidth=0.7, linestyle=dashes, zorder=0.5)
+        # One name above its line and one below, so that they stay apart when the lines meet.
+        above = name == max(rules, key=rules.__getitem__)
+        axes.annotate(
+            text,
+            (1, bleu),
+            (0, 2 if above else -3),
+            xycoords=("axes fraction", "data"),
+            textcoords="offset points",
+            ha="right",
+            va="bottom" if above else "top",
+            size=7.5,
+            style="italic",
+            color=GREY,
+        )
+    name_points(axes, points, list(rules.values()))
+
+
+def _shown(axes: Axes, bleu: float) -> bool:
+    high, low = axes.get_xlim()
+    return max(low, -1e-9) <= bleu <= min(high, 1 + 1e-9)
+
+
+def _jd_axis(axes: Axes, values: list[float], noise: float) -> None:
+    positive = [value for value in (*values, noise) if value > 0] or [1.0]
+    decade = 10.0 ** floor(log10(min(positive)))
+    right = 5 * max(positive)
+    if 0 in values:  # identical decoders, which a plain logarithmic axis would lose
+        axes.set_xscale("symlog", linthresh=decade, linscale=0.6)
+        axes.set_xlim(-0.5 * decade, right)
+    else:
+        axes.set_xscale("log")
+        axes.set_xlim(min(0.8 * decade, min(positive) / 3), right)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}".replace("e-0", "e-")))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel("JD between decoders, log scale (more diverse →)")
+    if noise:
+        axes.axvspan(axes.get_xlim()[0], noise, color="#F1F1F1", linewidth=0, zorder=0)
+        where = axes.transAxes
+        axes.text(0.015, 0.02, "JD that chance can give", transform=where, size=7, color=GREY)

@@ -1,0 +1,53 @@
+"""How numbers are printed. The CSV files keep them whole."""
+
+from collections.abc import Iterable
+
+MISSING = "–"
+
+
+def fixed(value: float | None, places: int = 3) -> str:
+    return MISSING if value is None else f"{value:.{places}f}".replace("-", "−")
+
+
+def signed(value: float | None, places: int = 3) -> str:
+    return MISSING if value is None else f"{value:+.{places}f}".replace("-", "−")
+
+
+def scientific(value: float | None) -> str:
+    """For JD, which spans five orders of magnitude within one table."""
+    if not value:
+        return MISSING if value is None else "0"
+    return f"{value:.2e}".replace("e-0", "e-").replace("e+0", "e+")
+
+
+def percent(value: float | None) -> str:
+    return MISSING if value is None else f"{value:.1%}"
+
+
+def count(value: int | None) -> str:
+    return MISSING if value is None else f"{value:,}"
+
+
+def times(value: float, base: float) -> str:
+    if not base:
+        return "unbounded" if value else MISSING
+    ratio = value / base
+    return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.1f}×"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return MISSING
+    if seconds >= 3600:
+        return f"{seconds / 3600:.2f} h"
+    return f"{seconds / 60:.1f} min" if seconds >= 120 else f"{seconds:.1f} s"
+
+
+def padded(cells: Iterable[str], width: int) -> list[str]:
+    """A system's decoders, in a table that has room for more."""
+    row = list(cells)
+    return row + [""] * (width - len(row))
+
+
+def decoder_names(k: int) -> list[str]:
+    return [f"D{decoder}" for decoder in range(1, k + 1)]

@@ -1,0 +1,64 @@
+"""report.html: one page that needs no other file and no network."""
+
+from base64 import b64encode
+from collections import Counter
+from difflib import SequenceMatcher
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+
+from dpage.report import table
+from dpage.report.measurements import Corpus, Record, Study, all_systems
+from dpage.report.tables import verdicts
+
+_SYNTHETIC_SAMPLES = 10  # they are long, and all alike
+_REFERENCES = 5
+
+
+def page(study: Study, tables: dict[str, table.Table], images: dict[str, bytes]) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.tests["bold"] = lambda piece: isinstance(piece, table.Bold)
+    template = (files("dpage.report") / "page.html.j2").read_text(encoding="utf-8")
+    judged = verdicts.judge(study)
+    claims: dict[str, list[verdicts.Verdict]] = {}
+    for verdict in judged:
+        claims.setdefault(verdict.claim, []).append(verdict)
+    samples = [item for corpus in study.corpora for item in _samples(study, corpus)]
+    return environment.from_string(template).render(
+        study=study,
+        claims=claims,
+        tally=Counter(verdict.verdict for verdict in judged),
+        settings=list(dict.fromkeys(verdicts.setting(v) for v in judged if v.recipe)),
+        badges={"holds": "yes", "met": "yes", "does not hold": "no", "not met": "no"},
+        tables=tables,
+        images={name: b64encode(png).decode() for name, png in images.items()},
+        samples=samples,
+        corpora=list(dict.fromkeys(item["corpus"] for item in samples)),
+        systems=list(dict.fromkeys(name for item in samples for name in item["outputs"])),
+        label=table.label,
+        pieces=table.pieces,
+        nothing=table.NOTHING,
+    )
+
+
+def changes(source: str, output: str) -> list[tuple[str, bool]]:
+    """The output in runs of words, each with whether it departs from the source."""
+    words = output.split()
+    edits = SequenceMatcher(None, source.split(), words, autojunk=False).get_opcodes()
+    return [(" ".join(words[j:end]), tag != "equal") for tag, _, _, j, end in edits if end > j]
+
+
+def _samples(study: Study, corpus: Corpus) -> list[Record]:
+    synthetic = corpus.facts["synthetic"]
+    names = list(corpus.first_systems()) if synthetic else all_systems(study.featured)[::-1]
+    items: dict[int, Record] = {}
+    for system in corpus.named(names):
+        for i, sample in enumerate(system["samples"][: _SYNTHETIC_SAMPLES if synthetic else None]):
+            source, references = sample["source"], sample["references"]
+            item = {"corpus": corpus.name, "source": source, "outputs": {}}
+            item |= {"references": references[:_REFERENCES], "more": len(references[_REFERENCES:])}
+            outputs = [changes(source, text) for text in sample["paraphrases"]]
+            items.setdefault(i, item)["outputs"][system["name"]] = outputs
+    return list(items.values())

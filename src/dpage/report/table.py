@@ -1,0 +1,157 @@
+"""A table, held both as tidy rows for machines and as printed panels for people."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from tabulate import tabulate
+
+from dpage.files import write_bytes
+from dpage.report import escape
+
+NOTHING = "Nothing was measured for this table."
+_LINES_A_PAGE = 42
+
+
+class Bold(str):
+    """Text to print in bold."""
+
+
+Cell = str | list[str]  # a list is text in pieces, so that some of them can be bold
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    header: list[str]
+    rows: Sequence[Sequence[Cell]]
+    align: str = "l"  # by column: left, right or a wrapped paragraph; the remainder go right
+    heat: bool = False  # whether the page shades each number, from 0 to 1
+
+    @property
+    def columns(self) -> str:
+        return self.align.ljust(len(self.header), "r")[: len(self.header)]
+
+
+@dataclass
+class Table:
+    title: str
+    caption: str
+    columns: list[str]
+    rows: list[Sequence[object]] = field(default_factory=list)
+    panels: list[Panel] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def record(self, *values: object) -> None:
+        self.rows.append(values)
+
+    def show(self, panel: Panel) -> None:
+        if panel.rows:
+            self.panels.append(panel)
+
+    def remark(self, note: str) -> None:
+        if note and note not in self.notes:
+            self.notes.append(note)
+
+
+def label(name: str) -> str:
+    """The paper's number for one of its tables, as a prefix to the title."""
+    number = name.removeprefix("table")
+    return f"Table {int(number)}. " if number.isdigit() else ""
+
+
+def write_tables(tables: dict[str, Table], folder: Path) -> None:
+    for name, table in tables.items():
+        write_bytes(folder / f"{name}.csv", to_csv(table).encode())
+        write_bytes(folder / f"{name}.md", to_markdown(table, name).encode())
+        write_bytes(folder / f"{name}.tex", to_latex(table, name).encode())
+
+
+def to_csv(table: Table) -> str:
+    rows = [[escape.csv(v) if isinstance(v, str) else v for v in row] for row in table.rows]
+    # As objects, so that a gap does not turn a column's integers into floats.
+    frame = pd.DataFrame(rows, columns=table.columns, dtype=object)
+    return frame.to_csv(index=False, lineterminator="\n")
+
+
+def to_markdown(table: Table, name: str) -> str:
+    text = escape.markdown
+    blocks = [f"**{label(name)}{text(table.title)}.** {text(table.caption)}"]
+    for panel in table.panels:
+        grid = tabulate(
+            [[_cell(cell, text, "**%s**") for cell in row] for row in panel.rows],
+            [text(heading) for heading in panel.header],
+            tablefmt="pipe",
+            disable_numparse=True,
+            colalign=["right" if column == "r" else "left" for column in panel.columns],
+        )
+        blocks += [f"*{text(panel.title).strip()}*", grid]
+    blocks += [text(note) for note in table.notes] if table.panels else [NOTHING]
+    return "\n\n".join(blocks) + "\n"
+
+
+def to_latex(table: Table, name: str) -> str:
+    lines = ["% Needs booktabs and graphicx; text beyond Latin scripts needs XeLaTeX or LuaLaTeX."]
+    title = escape.latex(table.title)
+    pages = _pages(table.panels)
+    for number, panels in enumerate(pages):
+        lines.append(r"\begin{table}[htbp]\centering\small")
+        if number:
+            lines.append(rf"\addtocounter{{table}}{{-1}}\caption[]{{{title} (continued).}}")
+        else:
+            caption = escape.latex(table.caption)
+            lines.append(rf"\caption[{title}]{{{title}. {caption}}}\label{{tab:{name}}}")
+        lines += [_tabular(panel) for panel in panels] or [NOTHING]
+        if number == len(pages) - 1:
+            lines += [rf"\smallskip{{\footnotesize {escape.latex(n)}\par}}" for n in table.notes]
+        lines.append(r"\end{table}")
+    return "\n".join(lines) + "\n"
+
+
+def pieces(cell: Cell) -> list[str]:
+    return [cell] if isinstance(cell, str) else cell
+
+
+def _cell(cell: Cell, text: Callable[[str], str], bold: str) -> str:
+    return "".join(bold % text(p) if isinstance(p, Bold) else text(p) for p in pieces(cell))
+
+
+def _pages(panels: list[Panel]) -> list[list[Panel]]:
+    """Share the panels among floats, since a float cannot break across pages."""
+    pages: list[list[Panel]] = [[]]
+    used = 6  # by the caption
+    for panel in panels:
+        characters = 90 // max(2, panel.columns.count("p") + 1)
+        longest = (max(len("".join(pieces(cell))) for cell in row) for row in panel.rows)
+        lines = 4 + sum(1 + length // characters for length in longest)
+        if pages[-1] and used + lines > _LINES_A_PAGE:
+            pages.append([])
+            used = 0
+        pages[-1].append(panel)
+        used += lines
+    return pages
+
+
+def _tabular(panel: Panel) -> str:
+    def line(row: Sequence[Cell]) -> str:
+        cells = [_cell(cell, escape.latex, r"\textbf{%s}") for cell in row]
+        kinds = zip(cells, panel.columns, strict=True)
+        # \raggedright takes over \\, so rows end in \tabularnewline.
+        ragged = (rf"\raggedright {cell}" if kind == "p" else cell for cell, kind in kinds)
+        return " & ".join(ragged) + r" \tabularnewline"
+
+    paragraph = rf"p{{{0.8 / max(1, panel.columns.count('p')):.2f}\linewidth}}"
+    return "\n".join(
+        [
+            rf"\medskip\emph{{{escape.latex(panel.title)}}}\par\smallskip",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{@{{}}{panel.columns.replace('p', paragraph)}@{{}}}}",
+            r"\toprule",
+            line(panel.header),
+            r"\midrule",
+            *map(line, panel.rows),
+            r"\bottomrule",
+            r"\end{tabular}}\par",
+        ]
+    )
