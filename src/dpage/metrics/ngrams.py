@@ -1,6 +1,7 @@
 """One table of n-gram counts for each order, which BLEU and SARI both read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,10 +36,14 @@ class Counts:
 
     def per_item(self, values: NDArray[Any]) -> Floats:
         """Sum (..., ngrams) into (..., items)."""
-        starts = np.flatnonzero(np.diff(self.item, prepend=-1))
+        starts = self._starts
         sums = np.zeros((*values.shape[:-1], self.items))
-        sums[..., self.item[starts]] = np.add.reduceat(values.astype(float), starts, axis=-1)
+        sums[..., self.item[starts]] = np.add.reduceat(values, starts, axis=-1)
         return sums
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.flatnonzero(np.diff(self.item, prepend=-1))
 
 
 def count_ngrams(chunk: Chunk) -> list[Counts]:

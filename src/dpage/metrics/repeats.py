@@ -1,5 +1,7 @@
 """Outputs that repeat the source, a reference or each other, token for token."""
 
+from itertools import count
+
 import numpy as np
 
 from dpage.metrics.tokens import Chunk, Ints
@@ -7,8 +9,8 @@ from dpage.metrics.tokens import Chunk, Ints
 
 def exact_repeats(chunk: Chunk) -> dict[str, Ints]:
     """For each item, how many outputs are copies or duplicates, and how many references are met."""
-    ids: dict[str, int] = {}
-    identities = np.array([ids.setdefault(text, len(ids)) for text in chunk.texts])
+    first: dict[str, int] = {}  # a text's identity is the place where it first occurs
+    identities = np.fromiter(map(first.setdefault, chunk.texts, count()), np.int64)
     sources, outputs, references = chunk.by_role(identities)
     met = (outputs[chunk.reference_items] == references[:, None]).any(1)
     return {

@@ -24,16 +24,17 @@ def sari(
 
 def item_sari(chunk: Chunk, tables: list[Counts]) -> Floats:
     """(items, decoders)."""
-    lowered = [text.lower() for text in chunk.texts]
-    if lowered != chunk.texts:  # else BLEU's tables serve
+    everything = " ".join(chunk.texts)
+    if everything.lower() != everything:  # else BLEU's tables serve
+        lowered = map(str.lower, chunk.texts)
         tables = count_ngrams(replace(chunk, words=Vocabulary("none").encode(lowered)[0]))
     total = np.zeros((chunk.decoders, chunk.items))
     for table in tables:
-        old, new = table.where(table.source > 0), table.where(table.source == 0)
+        old = table.where(table.source > 0)
         # The references' counts are summed, so the others are scaled to weigh as much.
         scale = chunk.reference_counts[old.item]
         old = replace(old, source=old.source * scale, outputs=old.outputs * scale)
-        total += _keeping(old) + _deleting(old) + _adding(new)
+        total += _keeping(old) + _deleting(old) + _adding(table)
     return total.T / (3 * len(tables))
 
 
@@ -53,10 +54,12 @@ def _deleting(old: Counts) -> Floats:
     return _ratio(old.per_item(_ratio(good, deleted)), old.per_item(deleted > 0))
 
 
-def _adding(new: Counts) -> Floats:
-    added, wanted = new.outputs > 0, new.reference_sum > 0
-    good = new.per_item(added & wanted)
-    return _f1(_ratio(good, new.per_item(added)), _ratio(good, new.per_item(wanted)))
+def _adding(table: Counts) -> Floats:
+    new = table.source == 0
+    added = table.per_item(new & (table.outputs > 0))
+    wanted = table.where(new & (table.reference_sum > 0))
+    good = wanted.per_item(wanted.outputs > 0)
+    return _f1(_ratio(good, added), _ratio(good, wanted.per_item(wanted.reference_sum > 0)))
 
 
 def _f1(precision: Floats, recall: Floats) -> Floats:

@@ -31,14 +31,14 @@ class Vocabulary:
 
     def encode(self, texts: Iterable[str]) -> tuple[Ints, Ints, list[str]]:
         """All word ids end to end, each text's length, and each text with its tokens spaced."""
-        words: list[str] = []
+        ids: list[int] = []
         lengths, spaced = [], []
+        look_up = self._ids.__getitem__
         for tokens in map(self._split, texts):
-            words += tokens
+            ids += map(look_up, tokens)
             lengths.append(len(tokens))
             spaced.append(" ".join(tokens))
-        ids = np.fromiter(map(self._ids.__getitem__, words), np.int32, len(words))
-        return ids, np.array(lengths), spaced
+        return np.fromiter(ids, np.int32, len(ids)), np.array(lengths), spaced
 
 
 def _splitter(tokenize: str) -> Callable[[str], list[str]]:
