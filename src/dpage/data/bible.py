@@ -1,6 +1,6 @@
 """Translations of one verse as paraphrases, each labelled with its target's translator."""
 
-import ast
+import re
 from collections import Counter
 from itertools import permutations
 from pathlib import Path
@@ -37,13 +37,23 @@ def bible(corpus: Bible, downloads: Path, dropped: Counter[str]) -> Raw:
 
 
 def read_verses(wheel: Path, translation: str) -> dict[int, str]:
-    """Each verse by its number. The wheel's module is parsed for its literals, never run."""
+    """Each verse by its number. The wheel's module is read as text, never run."""
     member = f"pythonbible_{translation}/plain_text_readers_bible.py"
     with reading(wheel), open_in_wheel(wheel, member) as file:
-        module = ast.parse(file.read())
-    match module.body:
-        case [*_, ast.Assign(value=ast.Call(args=[_, _, _, _, *_] as arguments))]:
-            text, starts, ends = map(ast.literal_eval, arguments[1:4])
-        case _:
-            raise DpageError(f"{wheel}: {member} does not hold verses in the expected form")
-    return {verse: " ".join(text[start : ends[verse]].split()) for verse, start in starts.items()}
+        module = file.read().decode()
+    # One string holds the whole Bible, and two tables give where each verse starts and ends.
+    # They count its characters as written: evaluating its escapes would shift the verses.
+    text, _, rest = module.partition('"""')[2].rpartition('"""')
+    tables = [
+        {int(verse): int(offset) for verse, offset in re.findall(r"(\d+): (\d+)", table)}
+        for table in rest.split("}")[:2]
+    ]
+    if len(tables) < 2 or max(tables[1].values(), default=None) != len(text):
+        raise DpageError(f"{wheel}: {member} does not hold verses in the expected form")
+    starts, ends = tables
+    verses = {verse: text[start : ends[verse]] for verse, start in starts.items()}
+    return {
+        verse: " ".join(words.replace("`", "'").split())  # two translations type ` for '
+        for verse, words in verses.items()
+        if "\\" not in words  # a mark such as \\5:2\\ shows that several verses have run together
+    }

@@ -98,7 +98,7 @@ def meteor(corpus: Meteor, downloads: Path, dropped: Counter[str]) -> Raw:
     if path.suffix == ".whl":
         name, lines = Path(METEOR_TABLE).name, _wheel_table_lines(path)
         with reading(path), open_in_wheel(path, METEOR_TABLE) as table:
-            found = hashlib.file_digest(table, "sha256").hexdigest()  # type: ignore[arg-type]
+            found = hashlib.sha256(table.read()).hexdigest()
     else:
         name, lines, found = path.name, read_lines(path), checksum(path)
     verify(path, found, corpus.sha256)

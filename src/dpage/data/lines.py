@@ -20,7 +20,7 @@ MAX_LINE = 100_000  # characters
 # The decoder works a block ahead of the reader, so an exception could not name the right line.
 # It leaves this mark instead, a lone surrogate that no valid text holds.
 _UNDECODABLE = "\udcff"
-codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))
 
 
 def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:

@@ -40,7 +40,7 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
 
 def no_pairs(name: str, dropped: Counter[str]) -> str:
     reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
-    return f"{name}: no pairs ({reasons or 'it is empty'})"
+    return f"{name}: no pairs ({reasons or 'it has no rows'})"
 
 
 def cleaned(pairs: Iterable[Pair], dropped: Counter[str]) -> Iterator[Pair]:

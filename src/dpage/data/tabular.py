@@ -1,6 +1,8 @@
 """TSV and CSV as spreadsheets write them: finding the delimiter, the header and the columns."""
 
 import csv
+import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,6 +14,8 @@ from dpage.data.lines import read_lines
 from dpage.errors import DpageError
 
 HEAD = 50  # lines in which the header and the delimiter are looked for
+
+_SPREADSHEET_QUOTING = re.compile(r'"[^"]*(""[^"]*)+"')
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -29,7 +33,7 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
     if is_csv:
         rows = _csv_rows(chain(head, lines), _delimiter(head, file), file)
     else:
-        rows = enumerate((line.split("\t") for line in chain(head, lines)), 1)
+        rows = _tsv_rows(chain(head, lines), file)
     first = list(islice(rows, HEAD))
     at = next((i for i, (_, cells) in enumerate(first) if _is_header(cells, file)), None)
     if at is None:
@@ -38,7 +42,7 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
         return
     if at:
         dropped["above the header"] += at
-    number, header = first[at]
+    _, header = first[at]
     columns = (
         _column(file.source_column, first[at], file),
         _column(file.target_column, first[at], file),
@@ -86,11 +90,24 @@ def _check_needs_no_header(rows: list[Row], file: PairFile) -> None:
                 f"{file.path}, line {number}: the header is in quotes, but TSV has no quoting; "
                 "give the file the extension .csv"
             )
-    if not _is_header(["source", "target"], file) or column_key(file.source_column) != "source":
+    if (column_key(file.source_column), column_key(file.target_column)) != ("source", "target"):
         raise DpageError(
             f"{file.path}: no header with the columns {file.source_column!r} and "
             f"{file.target_column!r} in the first {HEAD} rows"
         )
+
+
+def _tsv_rows(lines: Iterable[str], file: PairFile) -> Iterator[Row]:
+    warned = False
+    for number, line in enumerate(lines, 1):
+        cells = line.split("\t")
+        if '""' in line and not warned and any(map(_SPREADSHEET_QUOTING.fullmatch, cells)):
+            warned = True
+            logging.getLogger(__name__).warning(
+                f"{file.path}, line {number}: TSV has no quoting, so these quotes are kept; "
+                "if a spreadsheet added them, give the file the extension .csv"
+            )
+        yield number, cells
 
 
 def _csv_rows(lines: Iterable[str], delimiter: str, file: PairFile) -> Iterator[Row]:
@@ -109,18 +126,22 @@ def _csv_rows(lines: Iterable[str], delimiter: str, file: PairFile) -> Iterator[
 
 def _delimiter(head: list[str], file: PairFile) -> str:
     """The delimiter that shows a header, or else the one that cuts most rows in two."""
-    pairs: Counter[str] = Counter()
+    in_two = {}
     for delimiter in ",;\t":
+        widths = []
         # Quoting breaks under a wrong delimiter, and where `head` ends inside a cell.
         with suppress(DpageError):
             for _, cells in _csv_rows(head, delimiter, file):
                 if _is_header(cells, file):
                     return delimiter
-                pairs[delimiter] += sum(bool(cell.strip()) for cell in cells) == 2
-    best = [delimiter for delimiter, count in pairs.items() if 0 < count == max(pairs.values())]
+                if width := sum(bool(cell.strip()) for cell in cells):
+                    widths.append(width)
+        if widths and widths.count(1) <= len(widths) / 2:  # else it is just punctuation
+            in_two[delimiter] = widths.count(2)
+    best = [delimiter for delimiter, count in in_two.items() if count == max(in_two.values())]
     if len(best) > 1:
         raise DpageError(
             f"{file.path}: either {best[0]!r} or {best[1]!r} could separate its columns; "
             "add a header row that names source and target"
         )
-    return best[0] if best else max(",;\t", key="".join(head).count)
+    return best[0] if best else ","

@@ -12,7 +12,7 @@ _ADJECTIVES = {"big": "large", "small": "little", "quick": "fast", "quiet": "sil
 _PEOPLE = {"child": "kid", "doctor": "physician", "student": "pupil", "author": "writer",
            "cook": "chef", "friend": "pal", "guest": "visitor", "boss": "chief"}  # fmt: skip
 _VERBS = {"bought": "purchased", "fixed": "mended", "found": "located", "picked": "selected",
-          "moved": "shifted", "wanted": "desired", "cleaned": "washed", "kept": "saved"}  # fmt: skip
+          "moved": "shifted", "sent": "mailed", "cleaned": "washed", "kept": "saved"}  # fmt: skip
 _THINGS = {"car": "vehicle", "sofa": "couch", "gift": "present", "boat": "ship",
            "rug": "carpet", "picture": "photo", "cup": "mug", "bike": "bicycle"}  # fmt: skip
 _SYNONYMS = _ADJECTIVES | _PEOPLE | _VERBS | _THINGS
