@@ -1,0 +1,134 @@
+import csv
+import gzip
+import io
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from dpage.config.corpus import PairFile
+from dpage.data.pairs import read_pairs
+from dpage.errors import DpageError
+
+few = settings(
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+PAIRS = [("Well, Zoë", "so; then"), ("007", "null")]
+
+
+def read(path, **settings):
+    dropped = Counter()
+    return list(read_pairs(PairFile(path=str(path), **settings), dropped)), dropped
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "dropped"),
+    [
+        ("a.txt", "Well, Zoë\tso; then\n007\tnull", {}),
+        ("a.tsv", "id\tTARGET\t Source\n1\tso; then\tWell, Zoë\n2\tnull\t007\n", {}),
+        ("a.tsv", "Well, Zoë\tso; then\t\n\nalone\n\tb\n007\tnull\n",
+         {"empty row": 1, "no target": 1, "no source": 1}),
+        ("a.csv", '"Well, Zoë", so; then\n007,null\n', {}),
+        ("a.csv", 'Well, Zoë;"so; then"\n007;null\n', {}),
+        ("a.csv", '"Well,\r\nZoë"\t"so;\tthen"\n007\tnull\n', {}),
+        ("A.CSV", '\ufeffMine, 2024;\r\n;\r\nSource;Target\r\nWell, Zoë;"so; then"\r\n;\r\n'
+         "Source;Target\r\n007;null\r\n",
+         {"above the header": 2, "empty row": 1, "repeated header": 1}),
+        ("a.jsonl", '{"Source": "Well, Zo\\u00eb", "target": "so;\\nthen"}\n\n'
+         '{"source": "007", "target": "null", "id": 2}\n{"source": "a", "target": null}',
+         {"empty row": 1, "no target": 1}),
+    ],
+)  # fmt: skip
+def test_every_form_gives_the_same_pairs(write, name, content, dropped):
+    assert read(write(name, content)) == (PAIRS, dropped)
+    assert read(write(f"{name}.gz", gzip.compress(content.encode()))) == (PAIRS, dropped)
+
+
+def test_texts_are_not_interpreted(write):
+    pairs = [("nan", "NA"), ("<unk>", "</s> <pad>"), ('"open', '"shut"'), ("a\u2028b", "c\fd\x85e")]
+    assert read(write("a.tsv", "\n".join(map("\t".join, pairs))))[0] == pairs
+    assert read(write("a.jsonl", '{"source": 1.50, "target": 7}'))[0] == [("1.50", "7")]
+
+
+def test_spreadsheet_quotes_in_tsv_are_kept_with_one_warning(write, caplog):
+    assert read(write("a.tsv", 'a\tb\n"say ""c"""\td\n' * 2))[0][1] == ('"say ""c"""', "d")
+    (warning,) = caplog.messages
+    assert "line 2: TSV has no quoting" in warning
+
+
+def test_named_columns_and_encoding(write):
+    path = write("a.csv", "n,after,before\n1,thé,café\n".encode("cp1252"))
+    pairs, _ = read(path, source_column="Before", target_column="after", encoding="cp1252")
+    assert pairs == [("café", "thé")]
+    with pytest.raises(DpageError, match="no header with the columns 'q' and 'target'"):
+        read(path, source_column="q", encoding="cp1252")
+
+
+def test_a_blank_line_does_not_shift_parallel_files(write):
+    pairs = read(write("s", "a\n\nc\n"), target_path=str(write("t", "x\ny\nz\n")))
+    assert pairs == ([("a", "x"), ("c", "z")], {"no source": 1})
+
+
+@pytest.mark.parametrize(("sources", "targets"), [(2, 5), (5, 2)])
+def test_parallel_files_of_different_lengths(write, sources, targets):
+    with pytest.raises(DpageError, match=f"has {sources} lines but .* has {targets};"):
+        read(write("s", "a\n" * sources), target_path=str(write("t", "x\n" * targets)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.tsv", "", "no pairs"),
+        ("a.csv", "source,target\n", "no pairs"),
+        ("a.csv", "one\ncolumn; only\nhere\n", r"no pairs \(no target: 3\)"),
+        ("a.tsv", "a,b\n", "with a tab between"),
+        ("a.tsv", "a\tb\n1\tc\td\n", "line 2: 3 cells"),
+        ("a.csv", "source,target\nwell, a,b\n", "line 2: 3 cells, but the header has 2"),
+        ("a.csv", "1;a;b\n2;c;d\n", "line 1: 3 cells"),
+        ("a.csv", "a,b;c\n", "either ',' or ';'"),
+        ("a.csv", 'a,b\n"c,d\ne,f\n', "line 2: broken CSV quoting"),
+        ("a.csv", "source,target,Target\na,b,c\n", "2 columns are named 'target'"),
+        ("a.tsv", '"source"\t"target"\n"a"\t"b"\n', "TSV has no quoting"),
+        ("a.tsv", "a\tb\rc\td\r", "CR alone"),
+        ("a.jsonl", '{"source": "a"', "line 1: not one JSON object"),
+        pytest.param("a.jsonl", "[" * 50_000, "line 1: not one JSON object", id="deep"),
+        ("a.jsonl", '["a", "b"]', "line 1: not a JSON object"),
+        ("a.jsonl", '{"source": "a", "text": "b"}', "no key 'target' among"),
+        ("a.jsonl", '{"source": "a", "target": ["b"]}', "'target' must be a text"),
+        ("a.jsonl", '{"source": "\\ud800", "target": "b"}', "'source' must be a text"),
+    ],
+)
+def test_faults(write, name, content, message):
+    with pytest.raises(DpageError, match=f"{name}.*{message}"):
+        read(write(name, content))
+
+
+texts = st.text("ab \"',;\\é語\u2028\x85", min_size=1).map(str.strip).filter(bool)
+
+
+@few
+@given(st.lists(st.tuples(texts, texts), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_pairs_survive_each_format(write, pairs, delimiter):
+    table = io.StringIO()
+    csv.writer(table, delimiter=delimiter).writerows([("source", "target"), *pairs])
+    records = (json.dumps({"source": s, "target": t}, ensure_ascii=False) for s, t in pairs)
+    assert read(write("a.csv", table.getvalue())) == (pairs, {})
+    assert read(write("a.tsv", "\n".join(map("\t".join, pairs)))) == (pairs, {})
+    assert read(write("a.jsonl", "\n".join(records))) == (pairs, {})
+
+
+@few
+@given(st.text('a\t\t,;"\n\n\r{}'), st.sampled_from(["a.tsv", "a.csv", "a.jsonl"]))
+def test_any_file_gives_clean_pairs_or_one_line(write, content, name):
+    try:
+        pairs, _ = read(write(name, content))
+    except DpageError as error:
+        assert name in str(error) and "\n" not in str(error)
+    else:
+        assert pairs and all(text and not set(text) & set("\t\r\n") for p in pairs for text in p)
