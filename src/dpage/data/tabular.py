@@ -134,8 +134,8 @@ def _delimiter(head: list[str], file: PairFile) -> str:
             for _, cells in _csv_rows(head, delimiter, file):
                 if _is_header(cells, file):
                     return delimiter
-                if width := sum(bool(cell.strip()) for cell in cells):
-                    widths.append(width)
+                if filled := [i for i, cell in enumerate(cells, 1) if cell.strip()]:
+                    widths.append(filled[-1])
         if widths and widths.count(1) <= len(widths) / 2:  # else it is just punctuation
             in_two[delimiter] = widths.count(2)
     best = [delimiter for delimiter, count in in_two.items() if count == max(in_two.values())]
