@@ -8,7 +8,7 @@ from dpage.report.figures.canvas import COLOURS, GREY, blank, headline, nothing,
 from dpage.report.measurements import Record, Study
 
 # All lengths are inches.
-_WIDTH, _CELL, _HIGH, _ROW = 8.2, 0.56, 0.26, 0.44
+_WIDTH, _CELL, _HIGH, _ROW = 8.3, 0.56, 0.26, 0.44
 _ENCODER, _DECODER = (1.55, 2.35, 3.15), (4.35, 5.3, 6.25)
 _EMBEDDINGS = 1.45
 _BLUE, _GREEN, _ORANGE, _PLAIN = "#DCEBF5", "#DDF1E9", "#FBE3D0", "#F0F0F0"
@@ -99,7 +99,9 @@ def _patterns(axes: Axes, settings: Record) -> None:
         _arrow(axes, (x, bus), (x, _EMBEDDINGS - _HIGH / 2), COLOURS[1])
     _note(axes, (6.85, _EMBEDDINGS), "The previous word,\njoined to pattern k")
     _note(axes, (6.85, row), f"{k} pattern embeddings\nof size {settings['pattern_size']}")
-    story = "Training updates the pattern with the lowest loss on each pair.\n"
+    rule = settings.get("assignment", "min")
+    chosen = "with the lowest loss" if rule == "min" else f"that the {rule} rule gives it"
+    story = f"Each pair trains the pattern {chosen}.\n"
     story += f"Decoding runs once for each pattern, and gives {k} paraphrases.\n"
     _note(axes, (0.1, row + 0.05), story + "All other weights are shared.")
 

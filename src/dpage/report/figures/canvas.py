@@ -9,6 +9,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image  # comes with matplotlib
 
 from dpage.files import write_bytes
 from dpage.report.measurements import Study
@@ -70,7 +71,10 @@ def render(drawing: Drawing, study: Study, stem: Path | None = None) -> bytes:
     png, pdf = BytesIO(), BytesIO()
     with style():
         figure = drawing(study)
-        figure.savefig(png, format="png", metadata={"Software": None})
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+        # A palette makes these committed files a third of the size, and they look the same.
+        image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+        image.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, "png", dpi=(figure.dpi,) * 2)
         if stem:
             undated = {"CreationDate": None, "Creator": None, "Producer": None}
             figure.savefig(pdf, format="pdf", metadata=undated)

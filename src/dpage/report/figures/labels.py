@@ -21,11 +21,11 @@ def name_points(axes: Axes, points: dict[str, tuple[Point, str]], rules: list[fl
     pixels = {name: tuple(axes.transData.transform(xy)) for name, (xy, _) in points.items()}
     dots = {name: Bbox([xy, xy]).padded(_MARKER * scale) for name, xy in pixels.items()}
     heights = [axes.transData.transform((axes.get_xlim()[0], y))[1] for y in rules]
-    taken = [text.get_window_extent() for text in axes.texts]
+    taken: list[Bbox] = []
     leaders: list[Point] = []
 
     def cost(name: str, box: Bbox, reach: float, leader: list[Point]) -> float:
-        others = [dot for dot in dots.values() if not dot.overlaps(dots[name])]
+        others = [dot for dot in dots.values() if not dot.contains(*pixels[name])]
         inside = axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max)
         covered = box.count_overlaps([*taken, *dots.values()]) + (not inside)
         crossed = box.count_contains(leaders) + sum(
@@ -34,7 +34,7 @@ def name_points(axes: Axes, points: dict[str, tuple[Point, str]], rules: list[fl
         # A name with no leader must not sit as near to another point as to its own.
         unclear = reach == _REACHES[0] and box.padded(3 * scale).count_overlaps(others)
         struck = sum(box.y0 < y < box.y1 for y in heights)
-        return float(1000 * covered + 30 * min(crossed, 3) + 25 * (struck + unclear) + reach)
+        return float(1000 * covered + 60 * min(crossed, 2) + 25 * (struck + unclear) + reach)
 
     def crowd(name: str) -> int:
         return dots[name].padded(25 * scale).count_overlaps(list(dots.values()))
@@ -60,7 +60,7 @@ def name_points(axes: Axes, points: dict[str, tuple[Point, str]], rules: list[fl
         _, box, leader = best
         taken.append(box)
         to_data = axes.transData.inverted().transform
-        centre = to_data((box.min + box.max) / 2)
+        centre = to_data((box.x0 + box.width / 2, box.y0 + box.height / 2))
         axes.text(centre[0], centre[1], name, size=7.5, color=colour, ha="center", va="center")
         if len(leader) > 2:
             leaders += leader

@@ -1,7 +1,9 @@
 """Fidelity against diversity at the featured K: better is up and to the right."""
 
 from math import floor, log10
+from statistics import median
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -22,6 +24,7 @@ def tradeoff(study: Study) -> Figure:
     if not corpora:
         return nothing()
     figure = blank(9, _BLOCK * len(corpora) + 0.3)
+    legend: dict[str, Artist] = {}
     for row, corpus in enumerate(corpora):
         runs = [run for name in names for run in corpus.runs(name)]
         title = f"Fidelity against diversity: {corpus.heading(runs)}, {conditions(corpus)}"
@@ -29,12 +32,19 @@ def tradeoff(study: Study) -> Figure:
         for column, measure in enumerate(["jd", "pairwise_bleu"]):
             axes = place(figure, 0.65 + 4.4 * column, _BLOCK * row + 0.4, 3.8, 2.85)
             _panel(axes, corpus, names, measure)
-    dot = {"linestyle": "", "markersize": 5.5, "color": GREY}
-    keys = [Line2D([], [], label="plain decoding", marker="o") for _ in range(2)]
-    keys[0].set(**dot, markerfacecolor="white")
-    keys[1].set(**dot, label="distinct: outputs made to differ from each other and the source")
-    figure.legend(handles=keys, loc="lower center", ncols=2, handletextpad=0.1)
+            handles, labels = axes.get_legend_handles_labels()
+            legend |= zip(labels, handles, strict=True)
+    keys = [*_dot_keys(), *legend.values()]
+    figure.legend(handles=keys, loc="lower center", ncols=5, handletextpad=0.5, columnspacing=1.4)
     return figure
+
+
+def _dot_keys() -> list[Artist]:
+    fills = {"plain decoding": "white", "outputs forced to be distinct": GREY}
+    return [
+        Line2D([], [], label=text, ls="", marker="o", ms=5.5, color=GREY, mfc=fill)
+        for text, fill in fills.items()
+    ]
 
 
 def _panel(axes: Axes, corpus: Corpus, names: list[str], measure: str) -> None:
@@ -55,29 +65,15 @@ def _panel(axes: Axes, corpus: Corpus, names: list[str], measure: str) -> None:
     axes.set(ylim=(low - margin, high + margin), ylabel="Mean BLEU")
     xs = [x for (x, _), _ in points.values()]
     if measure == "jd":
-        _jd_axis(axes, xs, max((mean(corpus.runs(n), "jd_floor") or 0 for n in points), default=0))
+        _jd_axis(axes, xs, median([mean(corpus.runs(n), "jd_floor") or 0 for n in points] or [0]))
     else:
-        pad = 0.1 * (max(xs, default=1) - min(xs, default=0)) or 0.05
+        pad = 0.14 * (max(xs, default=1) - min(xs, default=0)) or 0.05
         axes.set_xlim(max(xs, default=1) + pad, min(xs, default=0) - pad)
         axes.set_xticks([tick for tick in axes.get_xticks() if _shown(axes, tick)])
         axes.set_xlabel("Pairwise BLEU between outputs (more diverse →)")
     for name, bleu in rules.items():
         text, dashes = singles[name]
-        axes.axhline(bleu, color=GREY, linewidth=0.7, linestyle=dashes, zorder=0.5)
-        # One name above its line and one below, so that they stay apart when the lines meet.
-        above = name == max(rules, key=rules.__getitem__)
-        axes.annotate(
-            text,
-            (1, bleu),
-            (0, 2 if above else -3),
-            xycoords=("axes fraction", "data"),
-            textcoords="offset points",
-            ha="right",
-            va="bottom" if above else "top",
-            size=7.5,
-            style="italic",
-            color=GREY,
-        )
+        axes.axhline(bleu, color=GREY, linewidth=0.7, linestyle=dashes, zorder=0.5, label=text)
     name_points(axes, points, list(rules.values()))
 
 
@@ -89,7 +85,7 @@ def _shown(axes: Axes, bleu: float) -> bool:
 def _jd_axis(axes: Axes, values: list[float], noise: float) -> None:
     positive = [value for value in (*values, noise) if value > 0] or [1.0]
     decade = 10.0 ** floor(log10(min(positive)))
-    right = 5 * max(positive)
+    right = 8 * max(positive)
     if 0 in values:  # identical decoders, which a plain logarithmic axis would lose
         axes.set_xscale("symlog", linthresh=decade, linscale=0.6)
         axes.set_xlim(-0.5 * decade, right)
@@ -100,6 +96,5 @@ def _jd_axis(axes: Axes, values: list[float], noise: float) -> None:
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel("JD between decoders, log scale (more diverse →)")
     if noise:
-        axes.axvspan(axes.get_xlim()[0], noise, color="#F1F1F1", linewidth=0, zorder=0)
-        where = axes.transAxes
-        axes.text(0.015, 0.02, "JD that chance can give", transform=where, size=7, color=GREY)
+        label = "below the systems' median JD floor"
+        axes.axvspan(axes.get_xlim()[0], noise, color="#EDEDED", lw=0, zorder=0, label=label)

@@ -1,5 +1,6 @@
 """What happened in training, from the first seed: the patterns' shares (Figure 2) and the loss."""
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -24,9 +25,9 @@ def shares(study: Study) -> Figure:
     width = max(7.0, 0.3 + 2.0 * columns)
     pitch, block = (width - 0.3) / columns, 3.85
     figure = blank(width, block * len(blocks) + 0.1 + 0.2 * (patterns // 9 + 1))
-    legend = {}
+    legend: dict[str, Artist] = {}
     for row, (title, models) in enumerate(blocks):
-        headline(figure, f"Share of training pairs won by each pattern: {title}", block * row + 0.1)
+        headline(figure, f"Pairs won by each pattern: {title}", block * row + 0.1)
         for column, model in enumerate(models):
             series = {
                 "Batch": model["batch_shares"][:BATCHES],
@@ -84,4 +85,4 @@ def _line(axes: Axes, steps: range, values: tuple[float, ...], index: int, label
 def _whole_steps(axes: Axes, steps: int) -> None:
     axes.set_xlim(0.6, max(steps, 1) + 0.4)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))

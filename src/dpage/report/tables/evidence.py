@@ -42,9 +42,9 @@ def evidence(study: Study) -> Table:
     table = Table(
         "Fidelity and diversity of every system",
         "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
-        "pairwise BLEU means outputs that differ more. The floor is the JD that chance alone gives "
-        "at this test size. Coverage is the share of references written. A distinct system must "
-        "give K new outputs, and flags those that it could not make so.",
+        "pairwise BLEU means outputs that differ more. The floor is the JD of the same outputs "
+        "dealt to decoders at random. Coverage is the share of references written. A distinct "
+        "system must give K new outputs, and flags those that it could not make so.",
         columns,
     )
     for corpus in study.real:

@@ -1,16 +1,16 @@
 """Whether patterns learnt without labels turn out to be the translators of a corpus."""
 
 from dpage.report.formats import count, fixed, percent
-from dpage.report.measurements import Study
+from dpage.report.measurements import Corpus, Record, Study
 from dpage.report.table import Panel, Table
 
 
 def translators(study: Study) -> Table:
     table = Table(
         "Recovering the translator",
-        "Each held-out pair goes to the pattern that explains it best. Accuracy is the share whose "
-        "pattern is matched with their translator. NMI is the normalised mutual information of "
-        "patterns and translators, from 0 for none to 1.",
+        "Each held-out pair is assigned to a pattern. Accuracy is the share that go to their "
+        "translator's pattern, and chance is the same with the assignments shuffled. NMI is the "
+        "normalised mutual information of patterns and translators, from 0 to 1.",
         ["corpus", "recipe", "model", "seed", "pairs", "accuracy", "chance", "nmi"],
     )
     for corpus in study.corpora:
@@ -23,8 +23,19 @@ def translators(study: Study) -> Table:
             table.record(corpus.name, made_by, name, seed, pairs, accuracy, chance, nmi)
             shares = percent(accuracy), percent(chance)
             rows.append([name, str(seed), count(pairs), *shares, fixed(nmi)])
-        title = corpus.heading(systems)
-        if labels := corpus.facts["stats"].get("labels"):
-            title += f": translators {', '.join(labels)}"
-        table.show(Panel(title, ["Model", "Seed", "Pairs", "Accuracy", "Chance", "NMI"], rows))
+        header = ["Model", "Seed", "Pairs", "Accuracy", "Chance", "NMI"]
+        table.show(Panel(corpus.heading(systems), header, rows))
+        for system in corpus.first_systems().values():
+            if system in systems:
+                table.show(_counts(corpus, system))
     return table
+
+
+def _counts(corpus: Corpus, system: Record) -> Panel:
+    recovery, names = system["metrics"]["recovery"], corpus.facts["stats"].get("labels")
+    labels = recovery.get("labels") or range(len(recovery["counts"][0]))
+    # A label is a translator's name, or its place in the corpus's list of them.
+    header = [names[n] if names and isinstance(n, int) else str(n) for n in labels]
+    rows = [[f"D{k}", *map(count, row)] for k, row in enumerate(recovery["counts"], 1)]
+    title = f"{system['name']} on {corpus.heading([system])}: pairs by translator"
+    return Panel(title, ["Pattern", *header], rows)

@@ -1,0 +1,119 @@
+"""What the entry points write: every file, the same bytes each time, and a page that is inert."""
+
+import json
+import subprocess
+import sys
+from html.parser import HTMLParser
+from itertools import combinations
+
+import pytest
+
+from dpage import report
+from dpage.report.figures import canvas
+from dpage.report.figures.architecture import architecture
+from dpage.report.figures.tradeoff import tradeoff
+from dpage.report.figures.training import shares
+from dpage.report.measurements import Study
+from dpage.report.page import changes
+
+MARKUP = '</script><img src=x onerror="f()"> {{ 1 + 1 }} <!-- &amp;'
+CORPUS = r'my "$\oops$" <i>pairs'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@pytest.fixture(scope="module")
+def results(fake, tmp_path_factory):
+    study = fake(real=(CORPUS,), synthetic=(), ks=(3,), featured=3)
+    for system in study["systems"]:
+        system["metrics"]["top_words"][0][0] = MARKUP
+        for sample in system["samples"][:1]:
+            sample.update(source=MARKUP, references=[MARKUP])
+            sample["paraphrases"][0] = f"new {MARKUP}"
+    out = tmp_path_factory.mktemp("results")
+    report.write_paper(study, out)
+    return out
+
+
+def test_every_file_is_written_even_with_no_synthetic_corpus(results):
+    tables = [f"table{number:02}" for number in range(1, 13)]
+    tables += ["evidence", "decoders", "corpora", "claims", "target", "confusion_plus"]
+    figures = ["figure1", "figure2", "tradeoff"]
+    expected = {f"tables/{name}.{kind}" for name in tables for kind in ("csv", "md", "tex")}
+    expected |= {f"figures/{name}.{kind}" for name in figures for kind in ("png", "pdf")}
+    written = {path.relative_to(results).as_posix() for path in results.rglob("*.*")}
+    assert written == expected | {"report.html", "metrics.json"}
+    metrics = json.loads((results / "metrics.json").read_text(encoding="utf-8"))
+    assert metrics[CORPUS]["D-PAGE+3"]["bleu"] == pytest.approx(0.315, abs=0.004)
+
+
+def test_the_page_needs_nothing_else_and_keeps_text_as_text(results):
+    page = Page((results / "report.html").read_text(encoding="utf-8"))
+    addresses = [attrs[key] for _, attrs in page.tags for key in ("src", "href") if key in attrs]
+    assert all(address.startswith(("data:", "#")) for address in addresses)
+    tags = [tag for tag, _ in page.tags]
+    assert (tags.count("script"), tags.count("img"), tags.count("i")) == (1, 4, 0)
+    assert MARKUP in page.texts
+    assert ("article", {"data-corpus": CORPUS}) in page.tags
+
+
+def test_changed_words_are_marked():
+    expected = [("am", False), ("very happy", True), ("to", False)]
+    assert changes("i am pleased to", "am very happy to") == expected
+
+
+def test_the_comparison_is_the_same_bytes_each_time(fake, tmp_path):
+    study = fake(synthetic=(), ks=(4,), seeds=(1, 2))
+    study["systems"] = [s for s in study["systems"] if not s["name"].startswith("Seq2Seq")]
+    written = []
+    for out in (tmp_path / "a", tmp_path / "b"):
+        report.write_comparison(study, out)
+        written.append({path.name: path.read_bytes() for path in (out / "comparison").iterdir()})
+    assert len(written[0]) == 4 * 3 + 2
+    assert written[0] == written[1]
+    assert b"CreationDate" not in written[0]["tradeoff.pdf"]
+
+
+@pytest.mark.parametrize("huddled", [False, True])
+def test_no_two_labels_collide(fake, huddled):
+    study = fake(synthetic=())
+    for system in study["systems"]:
+        if huddled and system["metrics"]["decoders"] > 1:
+            system["metrics"].update(bleu=[0.3], jd=0.0, pairwise_bleu=1.0)
+    with canvas.style():
+        for axes in tradeoff(Study.read(study)).axes:
+            boxes = [text.get_window_extent() for text in axes.texts]
+            assert len(boxes) == 10
+            assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_figure_1_follows_the_configured_model(fake):
+    study = fake(ks=(12,), featured=12)
+    for model in study["models"]:
+        model["settings"].update(layers=3, hidden=77)
+    texts = [text.get_text() for text in architecture(Study.read(study)).axes[0].texts]
+    assert texts.count("LSTM") == 3 * 6
+    assert "$d_{12}$" in texts
+    assert any("3 × 77 units" in text for text in texts)
+
+
+def test_figure_2_has_batches_and_epochs_for_every_k_and_corpus(fake):
+    figure = shares(Study.read(fake(real=("ppdb", "meteor"), ks=(2, 5), featured=2)))
+    panels = [(axes.get_xlabel(), len(axes.lines) - 1) for axes in figure.axes]
+    assert panels == [("Batch", 2), ("Epoch", 2), ("Batch", 5), ("Epoch", 5)] * 2
+
+
+def test_reports_start_without_torch():
+    code = "import sys, dpage.report; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

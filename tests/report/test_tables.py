@@ -1,0 +1,170 @@
+"""Values land in the right cells, and the paper's only beside the corpus that it measured."""
+
+import csv
+import io
+from statistics import fmean, stdev
+
+import pytest
+
+from dpage import report
+from dpage.report.measurements import Study
+from dpage.report.table import to_csv, to_latex, to_markdown
+
+PAPER_TABLES = [f"table{number:02}" for number in range(1, 13)]
+
+
+def build(measurements, name):
+    return report.TABLES[name](Study.read(measurements))
+
+
+def rows(measurements, name, **where):
+    every = csv.DictReader(io.StringIO(to_csv(build(measurements, name))))
+    return [row for row in every if all(row[key] == str(value) for key, value in where.items())]
+
+
+def printed(measurements, name, label, panel=0):
+    panel = build(measurements, name).panels[panel]
+    return dict(zip(panel.header, next(r for r in panel.rows if r[0] == label), strict=True))
+
+
+def metrics(measurements, name):
+    return [system["metrics"] for system in measurements["systems"] if system["name"] == name]
+
+
+def read(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8"))))
+
+
+@pytest.mark.parametrize(
+    ("table", "measure"), [("table01", "bleu"), ("table05", "length"), ("table10", "sari")]
+)
+def test_each_decoder_has_the_first_seeds_value_in_full(fake, table, measure):
+    study = fake(seeds=(7, 3))
+    values = metrics(study, "D-PAGE-4")[0][measure]
+    assert [float(row[measure]) for row in rows(study, table, system="D-PAGE-4")] == values
+    assert printed(study, table, "D-PAGE-4")["D3"] == f"{values[2]:.3f}"
+    assert build(study, table).panels[0].title == "meteor, fast recipe, seed 7"
+
+
+@pytest.mark.parametrize(
+    ("table", "where", "column", "value"),
+    [
+        ("table01", {"corpus": "ppdb", "system": "D-PAGE-2", "decoder": 2}, "bleu", "0.167"),
+        ("table01", {"corpus": "paralex", "system": "D-PAGE-8", "decoder": 8}, "bleu", "0.243"),
+        ("table02", {"corpus": "paralex", "layers": 4}, "bleu", "0.339"),
+        ("table03", {"corpus": "ppdb", "system": "D-PAGE-4"}, "jd", "0.522"),
+        ("table03", {"corpus": "paralex", "system": "Noise-8"}, "jd", "7.28e-05"),
+        (
+            "table04",
+            {"corpus": "ppdb", "decoder": "D-PAGE-4 D4", "top": 4},
+            "distinct_2",
+            "0.04795",
+        ),
+        ("table05", {"corpus": "ppdb", "system": "D-PAGE-4", "decoder": 2}, "length", "3.315"),
+        ("table07", {"corpus": "paralex", "decoder": 2, "rank": 7}, "word", "history"),
+        ("table08", {"corpus": "syn-sub", "decoder": 5, "pattern": 2}, "bleu", "0.369"),
+        ("table09", {"corpus": "ppdb", "model": "D-PAGE-2"}, "seconds", "36000.0"),
+        ("table10", {"corpus": "ppdb", "system": "D-PAGE-2", "decoder": 1}, "sari", ""),
+        ("table11", {"corpus": "syn-scale", "decoder": 3, "pattern": 1}, "bleu", "0.027"),
+        ("table12", {"corpus": "syn-sub", "decoder": 1, "pattern": 2}, "bleu", "0.263"),
+        ("table12", {"corpus": "syn-scale", "decoder": 1, "pattern": 2}, "bleu", ""),
+    ],
+)
+def test_the_papers_value_stands_beside_its_own_corpus(fake, table, where, column, value):
+    (row,) = rows(fake(real=("ppdb", "paralex")), table, **where)
+    assert row[f"paper_{column}"] == value
+
+
+@pytest.mark.parametrize("table", PAPER_TABLES)
+def test_the_paper_stays_away_from_other_corpora(fake, table):
+    study = fake(synthetic=("syn-order",))
+    found = rows(study, table)
+    assert found
+    assert not any(row[key] for row in found for key in row if key.startswith("paper_"))
+    text = to_markdown(build(study, table), table)
+    assert "fast recipe" in text
+    assert "(paper)" not in text
+    assert "PPDB" not in text
+
+
+def test_samples_are_the_first_items(fake):
+    study = fake()
+    samples = next(s["samples"] for s in study["systems"] if s["name"] == "D-PAGE-4")
+    expected = [(s["source"], text) for s in samples[:5] for text in s["paraphrases"]]
+    assert [(row["source"], row["paraphrase"]) for row in rows(study, "table06")] == expected
+
+
+def test_only_words_of_one_decoder_are_bold(fake):
+    study = fake()
+    metrics(study, "D-PAGE-4")[0]["top_words"] = [["own", "both"], ["both"], [], []]
+    assert "**own** · both" in to_markdown(build(study, "table07"), "table07")
+
+
+def test_training_time_names_the_hardware_and_compares_single_epochs(fake):
+    study = fake()
+    model = next(model for model in study["models"] if model["name"] == "D-PAGE-8")
+    model["seconds"], model["epochs"] = 7200.0, model["epochs"][:2]
+    row = printed(study, "table09", "D-PAGE-8")
+    assert (row["Hardware"], row["Time"], row["Cost"]) == (model["hardware"], "2.00 h", "180×")
+
+
+def test_evidence_has_the_mean_and_spread_over_seeds(fake):
+    study = fake(seeds=(1, 2, 3))
+    bleus = [fmean(run["bleu"]) for run in metrics(study, "D-PAGE+4")]
+    (row,) = rows(study, "evidence", system="D-PAGE+4")
+    assert (float(row["bleu"]), float(row["bleu_sd"])) == (fmean(bleus), stdev(bleus))
+    assert float(row["bleu_first_seed_low"]) == pytest.approx(0.305)
+    assert rows(study, "evidence", system="Copy")[0]["pairwise_bleu"] == ""
+
+
+@pytest.mark.parametrize("ks", [(5,), (3, 12), (16, 2, 5)])
+def test_odd_lists_of_k(fake, ks):
+    study = fake(real=("ppdb", "meteor"), synthetic=(), ks=ks, featured=ks[0])
+    names = [f"{name}-{max(ks)}" for name in ("Beam", "Noise", "VAE")]
+    names += [f"D-PAGE-{k}" for k in sorted(ks)]
+    assert [row["system"] for row in rows(study, "table01", corpus="ppdb", decoder=1)] == names
+    assert len(rows(study, "table05", corpus="ppdb")) == 4 * ks[0]
+    assert to_csv(build(study, "table08")).count("\n") == 1
+    for name in report.TABLES:
+        table = build(study, name)
+        assert all(len(row) == len(table.columns) for row in table.rows)
+        assert to_latex(table, name).count(r"\toprule") == len(table.panels)
+
+
+@pytest.mark.parametrize(("target", "verdict"), [(2, "met"), (3, "not met"), (None, "")])
+def test_sweeps_count_the_seeds_with_every_pattern(fake, tmp_path, target, verdict):
+    study = fake(real=(), synthetic=("syn-sub",), seeds=(1, 2, 3))
+    for system in study["systems"]:
+        system |= {"sweep": "all-targets", "task": "syn-sub", "target": target}
+    unlucky = metrics(study, "D-PAGE+5")[1]
+    unlucky["recovered"], unlucky["confusion"][4][4] = 4, 0.75
+    report.write_sweeps(study, tmp_path)
+    row = read(tmp_path / "sweeps/sweeps.csv")[-1]
+    assert (row["model"], row["recovered"], row["seeds_with_all"]) == ("D-PAGE+5", "5 4 5", "2")
+    assert (row["lowest_best_bleu"], row["verdict"]) == ("0.75", verdict)
+
+
+def test_an_ablation_stands_beside_its_parent(fake, tmp_path):
+    study = fake(synthetic=())
+    for record in study["systems"] + study["models"]:
+        if record["name"] == "D-PAGE-2":
+            record["name"] = record["model"] = "feeding"
+    overrides = {"input_feeding": True}
+    study["ablations"] = [{"name": "feeding", "parent": "D-PAGE-4", "overrides": overrides}]
+    report.write_ablations(study, tmp_path)
+    (row,) = read(tmp_path / "ablations/ablations.csv")
+    ours, parent = (fmean(metrics(study, name)[0]["bleu"]) for name in ("feeding", "D-PAGE-4"))
+    assert float(row["bleu_difference"]) == ours - parent
+    assert (row["seconds_difference"], row["overrides"]) == ("-40.0", "input_feeding=true")
+    assert "−40.0 s" in (tmp_path / "ablations/ablations.md").read_text(encoding="utf-8")
+
+
+def test_translators(fake, tmp_path):
+    study = fake(real=("bible",), synthetic=())
+    study["corpora"]["bible"]["stats"]["labels"] = ["asv", "web"]
+    recovery = {"accuracy": 0.8, "chance": 0.5, "nmi": 0.3, "counts": [[4, 1], [1, 4]]}
+    metrics(study, "D-PAGE-2")[0]["recovery"] = recovery
+    report.write_translators(study, tmp_path)
+    (row,) = read(tmp_path / "translators/translators.csv")
+    assert list(row.values()) == ["bible", "fast", "D-PAGE-2", "1", "10", "0.8", "0.5", "0.3"]
+    assert "web |" in (tmp_path / "translators/translators.md").read_text(encoding="utf-8")

@@ -1,0 +1,115 @@
+"""Verdicts follow the numbers."""
+
+import pytest
+
+from dpage.report import published
+from dpage.report.claims import CLAIMS, Results
+from dpage.report.measurements import Study
+from dpage.report.tables.target import target
+from dpage.report.tables.verdicts import judge
+
+
+def change(study, name, seed=1, **values):
+    for system in study["systems"]:
+        if (system["name"], system["seed"]) == (name, seed):
+            system["metrics"].update(values)
+
+
+def verdict(study, words):
+    return next(v for v in judge(Study.read(study)) if words in v.claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "system", "measure", "good", "bad"),
+    [
+        ("order of magnitude", "VAE-4", "jd", 0.0, 0.01),
+        ("order of magnitude", "D-PAGE-2", "jd", 0.05, 0.03),
+        ("One of its decoders", "Seq2Seq-L2", "bleu", [0.34], [0.38]),
+        ("On average", "Beam-4", "bleu", [0.3] * 4, [0.32] * 4),
+        ("every pattern", "D-PAGE-5", "recovered", 5, 4),
+        ("do not learn", "VAE-5", "recovered", 2, 3),
+        ("more diversity", "D-PAGE-4", "jd", 0.5, 0.01),
+        ("cost fidelity", "D-PAGE-4", "bleu", [0.2] * 4, [0.4] * 4),
+    ],
+)
+def test_a_verdict_flips_with_one_number(fake, claim, system, measure, good, bad):
+    study = fake(ks=(2, 4))
+    change(study, system, **{measure: good})
+    assert verdict(study, claim).verdict == "holds"
+    change(study, system, **{measure: bad})
+    assert verdict(study, claim).verdict == "does not hold"
+
+
+@pytest.mark.parametrize(
+    ("claim", "system", "measure", "bad"),
+    [
+        ("word pairs", "Noise-8", "distinct_2", 0.03),
+        ("varied beam", "Seq2Seq-L2 top-4", "distinct_2", 0.05),
+        ("in length", "Beam-4", "length", [1, 2, 3, 4]),
+        ("SARI", "Beam-8", "sari", [0.23] * 8),
+        ("Training time", "D-PAGE-2", "hours", 11),
+        ("best depth", "Seq2Seq-L4", "bleu", [0.17]),
+        ("published BLEU", "Seq2Seq-L2", "bleu", [0.14]),
+        ("evenly", "D-PAGE-2", "shares", [0.8, 0.2]),
+    ],
+)
+def test_one_worse_number_breaks_the_papers_own_case(claim, system, measure, bad):
+    check = next(each.check for each in CLAIMS if claim in each.text)
+    figures = published.FIGURES["ppdb"]
+    worse = figures | {system: figures[system] | {measure: bad}}
+    assert not check(Results(worse, "Seq2Seq-L2", "ppdb")).holds
+
+
+def test_no_rule_asks_more_than_the_paper_showed():
+    failures = [
+        (corpus, finding.figure)
+        for corpus, figures in published.FIGURES.items()
+        for claim in CLAIMS
+        if (finding := claim.check(Results(figures, "Seq2Seq-L2", corpus))) and not finding.holds
+    ]
+    assert failures == [("syn-sub", "3 of 5")]  # where its own table contradicts its text
+
+
+def test_one_bad_seed_is_enough_to_fail(fake):
+    study = fake(seeds=(1, 2))
+    change(study, "D-PAGE-4", seed=2, jd=0.001)
+    found = verdict(study, "order of magnitude")
+    assert found.verdict == "does not hold"
+    assert found.ours.endswith("true on 1 of 2 seeds")
+
+
+@pytest.mark.parametrize(
+    ("corpus", "at_scale", "expected"),
+    [("ppdb", True, "holds"), ("paralex", True, "does not hold")]
+    + [(*case, "not tested at this scale") for case in [("ppdb", False), ("meteor", True)]],
+)
+def test_the_published_bleu_needs_the_papers_corpus_and_scale(fake, corpus, at_scale, expected):
+    study = fake(real=(corpus,))
+    study["corpora"][corpus]["paper_scale"] = at_scale
+    change(study, "Seq2Seq-L2", bleu=[0.16])
+    assert verdict(study, "published BLEU").verdict == expected
+
+
+@pytest.mark.parametrize("claim", ["every pattern", "more diversity"])
+def test_what_was_not_measured_is_not_tested(fake, claim):
+    assert verdict(fake(synthetic=(), ks=(4,)), claim).verdict == "not tested at this scale"
+
+
+@pytest.mark.parametrize(
+    ("measure", "bad"), [("bleu", [0.2] * 4), ("ibleu", [0] * 4), ("pairwise_bleu", 0.5), ("jd", 0)]
+)
+def test_each_condition_of_the_target_is_judged_on_the_mean(fake, measure, bad):
+    study = fake(seeds=(1, 2))
+
+    def failed():
+        table = target(Study.read(study))
+        return [row[table.columns.index("measure")] for row in table.rows if row[-1] != "met"]
+
+    assert failed() == []
+    change(study, "D-PAGE+4 distinct", seed=2, **{measure: bad})
+    assert failed() == [measure]
+
+
+def test_the_targets_interval_spans_every_seeds(fake):
+    table = target(Study.read(fake(seeds=(1, 2))))
+    assert table.panels[0].rows[0][4] == "−0.002 to +0.022"
