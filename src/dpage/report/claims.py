@@ -58,7 +58,7 @@ def _at_every_k(findings: dict[int, tuple[str, bool]]) -> Finding | None:
 
 
 def _share(value: float, base: float, least: float) -> tuple[str, bool]:
-    text = f"{value / base:.0%}" if base else f"{fixed(value)} against 0"
+    text = f"{value / base:.1%}" if base else f"{fixed(value)} against 0"
     return text, value > 0 and value >= least * base
 
 

@@ -12,8 +12,10 @@ _REACHES = (6, 13, 21, 30, 41, 54, 70, 90)
 _DIRECTIONS = [(cos(tau * i / 16), sin(tau * i / 16)) for i in (0, 8, 4, 12, *range(1, 16))]
 
 
-def name_points(axes: Axes, points: dict[str, tuple[Point, str]], rules: list[float]) -> None:
-    """Give each (point, colour) its name. `rules` are the heights of lines best kept clear.
+def name_points(
+    axes: Axes, points: dict[str, tuple[Point, str]], names: list[str], rules: list[float]
+) -> None:
+    """Write `names` by their (point, colour), off the lines at heights `rules` where possible.
 
     Call this last: it works in pixels, so the limits and scales must be final.
     """
@@ -34,12 +36,12 @@ def name_points(axes: Axes, points: dict[str, tuple[Point, str]], rules: list[fl
         # A name with no leader must not sit as near to another point as to its own.
         unclear = reach == _REACHES[0] and box.padded(3 * scale).count_overlaps(others)
         struck = sum(box.y0 < y < box.y1 for y in heights)
-        return float(1000 * covered + 60 * min(crossed, 2) + 25 * (struck + unclear) + reach)
+        return float(1000 * covered + 150 * min(crossed, 2) + 25 * (struck + unclear) + reach)
 
     def crowd(name: str) -> int:
         return dots[name].padded(25 * scale).count_overlaps(list(dots.values()))
 
-    for name in sorted(points, key=crowd, reverse=True):
+    for name in sorted(names, key=crowd, reverse=True):
         (xy, colour), (x, y) = points[name], pixels[name]
         probe = axes.text(0, 0, name, size=7.5)
         width, height = probe.get_window_extent().padded(scale).size

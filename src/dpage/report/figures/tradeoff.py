@@ -40,7 +40,7 @@ def tradeoff(study: Study) -> Figure:
 
 
 def _dot_keys() -> list[Artist]:
-    fills = {"plain decoding": "white", "outputs forced to be distinct": GREY}
+    fills = {"plain decoding": "white", "the same, forced to be distinct": GREY}
     return [
         Line2D([], [], label=text, ls="", marker="o", ms=5.5, color=GREY, mfc=fill)
         for text, fill in fills.items()
@@ -74,7 +74,12 @@ def _panel(axes: Axes, corpus: Corpus, names: list[str], measure: str) -> None:
     for name, bleu in rules.items():
         text, dashes = singles[name]
         axes.axhline(bleu, color=GREY, linewidth=0.7, linestyle=dashes, zorder=0.5, label=text)
-    name_points(axes, points, list(rules.values()))
+    # A line from its plain twin names a distinct system, which spares the crowded corner a label.
+    twins = {f"{name} distinct": name for name in points if f"{name} distinct" in points}
+    for name, plain in twins.items():
+        (end, colour), (start, _) = points[name], points[plain]
+        axes.plot([start[0], end[0]], [start[1], end[1]], color=colour, linewidth=1.4, zorder=2)
+    name_points(axes, points, [name for name in points if name not in twins], list(rules.values()))
 
 
 def _shown(axes: Axes, bleu: float) -> bool:
