@@ -120,6 +120,14 @@ def read_split(folder: Path, name: str) -> Iterator[Pair]:
             yield source, target
 
 
+def read_items(folder: Path, name: str) -> tuple[list[str], list[list[str]]]:
+    """A split's distinct sources, and the targets of each."""
+    items: dict[str, list[str]] = {}
+    for source, target in read_split(folder, name):
+        items.setdefault(source, []).append(target)
+    return list(items), list(items.values())
+
+
 def read_labels(folder: Path, name: str) -> list[int] | None:
     """Each pair's true pattern, as an index into the stats' `labels`, if the corpus knows it."""
     path = folder / f"{name}.labels"

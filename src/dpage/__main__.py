@@ -1,0 +1,3 @@
+from dpage.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""The two ways to get a paraphraser."""
+
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from dpage.config.corpus import PairFile
+from dpage.decoding.paraphraser import Paraphraser
+from dpage.model.device import default_device
+from dpage.model.store import load_model
+
+
+def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
+    """Open a model's folder, on `device` or else on a GPU if there is one."""
+    return Paraphraser(load_model(Path(model), torch.device(device or default_device())))
+
+
+def train(
+    pairs: str | PathLike[str] | PairFile,
+    out: str | PathLike[str],
+    *,
+    overwrite: bool = False,
+    **settings: Any,
+) -> Paraphraser:
+    """Train D-PAGE+ on a file of pairs into the folder `out`, or resume doing so.
+
+    `pairs` is a path, or a `PairFile` that also names columns, an encoding or a file of targets.
+    `settings` are keys of docs/settings.md, such as `patterns=6`; the rest are chosen to suit the
+    corpus and the device. A different model already in `out` is replaced only with `overwrite`.
+    """
+    from dpage.training.own_pairs import train_on_file  # `load` should not wait for scipy
+
+    file = pairs if isinstance(pairs, PairFile) else PairFile(path=fspath(pairs))
+    train_on_file(file, Path(out), settings, overwrite)
+    return load(out)

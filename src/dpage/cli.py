@@ -1,0 +1,234 @@
+"""The `dpage` command. Each command imports what it needs, so that none waits for another's."""
+
+import io
+import json
+import logging
+import os
+import signal
+import sys
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from tqdm.contrib.logging import logging_redirect_tqdm
+from typer import Argument, Option
+
+from dpage.config.base import checked
+from dpage.config.corpus import PairFile
+from dpage.config.settings import FOR_USERS, Decoding
+from dpage.data.lines import read_lines
+from dpage.errors import DpageError
+
+log = logging.getLogger("dpage")
+
+app = typer.Typer(
+    help="Train, study and use a diverse paraphraser.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+
+
+Model = Annotated[Path, Argument(metavar="MODEL", help="A model's folder.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; may be repeated.")
+]
+Targets = Annotated[
+    str | None, Option(metavar="FILE", help="The targets, if the pairs are two parallel files.")
+]
+Column = Annotated[str, Option(metavar="NAME", help="The column's name in the header.")]
+Encoding = Annotated[str, Option(metavar="NAME", help="The text's encoding.")]
+Style = Annotated[Format, Option("--format", help="For people, or one JSON object a line.")]
+
+
+@app.command()
+def train(
+    pairs: Annotated[str, Argument(metavar="PAIRS", help=".tsv, .csv or .jsonl, maybe .gz.")],
+    out: Annotated[Path, Option(metavar="MODEL", help="The folder to train into.")],
+    patterns: Annotated[int | None, Option(metavar="K", help="How many; 4 by default.")] = None,
+    settings: Settings = None,
+    targets: Targets = None,
+    source_column: Column = "source",
+    target_column: Column = "target",
+    encoding: Encoding = "utf-8",
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace another model.")] = False,
+) -> None:
+    """Train on pairs of texts. The same command resumes a run that was stopped."""
+    file = _pair_file(pairs, targets, source_column, target_column, encoding)
+    given = _parse(settings) | ({} if patterns is None else {"patterns": patterns})
+    from dpage.describe import held_out_summary
+    from dpage.training.own_pairs import train_on_file
+
+    train_on_file(file, out, given, overwrite)
+    if _leads():
+        print(held_out_summary(out))
+
+
+@app.command()
+def paraphrase(
+    model: Model,
+    file: Annotated[Path | None, Argument(help="One text a line; else standard input.")] = None,
+    style: Style = Format.text,
+    patterns: Annotated[str | None, Option(metavar="1,3", help="Use only these.")] = None,
+    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
+    distinct: Annotated[bool, Option(help="Differ from each other and from the source.")] = True,
+    scores: Annotated[bool, Option("--scores", help="Add log-probabilities.")] = False,
+    settings: Settings = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Rewrite each line once with each pattern."""
+    options = {"distinct": distinct} | _parse(settings) | ({} if beam is None else {"beam": beam})
+    checked(Decoding, FOR_USERS | options, "decoding")
+    try:
+        chosen = None if patterns is None else [int(number) for number in patterns.split(",")]
+    except ValueError:
+        raise DpageError(f"--patterns takes numbers such as 1,3, not {patterns!r}") from None
+    from dpage.api import load
+
+    file = None if file == Path("-") else file
+    if file is None and sys.stdin.isatty():
+        options["chunk"] = 1
+    lines, name = read_lines(file, encoding), str(file or "standard input")
+    repeats = 0
+    for result in load(model).stream(lines, chosen, name=name, **options):
+        repeats += sum(result.repeated)
+        if style is Format.jsonl:
+            record: dict[str, Any] = {"source": result.source, "paraphrases": result.paraphrases}
+            record |= {"scores": result.scores} if scores else {}
+            _print_json(record | ({"repeated": result.repeated} if any(result.repeated) else {}))
+            continue
+        rows = [result.source]
+        for place, text in enumerate(result.paraphrases if result.source.strip() else []):
+            score = f"{result.scores[place]:7.2f}  " * scores
+            flag = "  (repeats)" * result.repeated[place]
+            rows.append(f"  {chosen[place] if chosen else place + 1}  {score}{text}{flag}")
+        print(*rows, sep="\n", flush=True)
+    if repeats:
+        log.warning("%d outputs repeat another or the source, even at the widest beam", repeats)
+
+
+@app.command()
+def score(
+    outputs: Annotated[Path, Argument(metavar="OUTPUTS", help="From paraphrase --format jsonl.")],
+    references: Annotated[str, Option(metavar="PAIRS", help="Each source with its targets.")],
+    tokenize: Annotated[str, Option(help="none, or for raw text 13a, intl or char.")] = "none",
+    resamples: Annotated[int, Option(min=0, help="Of the bootstrap, for intervals.")] = 0,
+    targets: Targets = None,
+    source_column: Column = "source",
+    target_column: Column = "target",
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Print the outputs' fidelity and diversity as one JSON object."""
+    from dpage.data.pairs import read_pairs
+    from dpage.metrics.outputs import score_file
+
+    dropped: Counter[str] = Counter()
+    file = _pair_file(references, targets, source_column, target_column, encoding)
+    result = score_file(outputs, read_pairs(file, dropped), tokenize=tokenize, resamples=resamples)
+    for reason, count in (+dropped).items():
+        log.warning("dropped %d of the references: %s", count, reason)
+    _print_json(result)
+
+
+@app.command()
+def inspect(
+    model: Model,
+    file: Annotated[Path | None, Argument(help="Texts to try, in place of its own.")] = None,
+    style: Style = Format.text,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Show each pattern's share, change of length, favoured words and examples."""
+    from dpage.describe import pattern_facts, readable
+
+    patterns = pattern_facts(model, list(read_lines(file, encoding)) if file else None)
+    if style is Format.text:
+        print(*map(readable, patterns), sep="\n\n")
+        return
+    for facts in patterns:
+        _print_json(facts)
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+    """Lay the paper's workflow out in a folder."""
+    from dpage.study.scaffold import lay_out
+
+    print(lay_out(folder))
+
+
+@app.command()
+def bench(
+    only: Annotated[list[str] | None, Option(help="training, decoding or scoring.")] = None,
+    eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
+    small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,
+) -> None:
+    """Measure speed on this device, as ratios within one run, and print JSON."""
+    from dpage.bench import run
+
+    print(json.dumps(run(only, eole, small), indent=1))
+
+
+@app.command()
+def job(spec: Annotated[Path, Argument(help="A file of scratch/jobs/.")]) -> None:
+    """Run one job of the workflow. Every Snakemake rule calls this."""
+    from dpage.study.run import run_job
+
+    run_job(spec)
+
+
+def _pair_file(path: str, targets: str | None, source: str, target: str, encoding: str) -> PairFile:
+    columns = {"source_column": source, "target_column": target}
+    values = {"path": path, "target_path": targets, "encoding": encoding}
+    return checked(PairFile, values | columns, path)
+
+
+def _parse(settings: list[str] | None) -> dict[str, Any]:
+    """Values stay strings, for the settings' own types to read."""
+    parsed: dict[str, Any] = {}
+    for setting in settings or []:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise DpageError(f"--set takes KEY=VALUE, not {setting!r}")
+        parsed[key] = None if value.lower() in ("null", "none") else value
+    return parsed
+
+
+def _print_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False)
+    # JSON allows these three bare, but many readers would take them for the end of a line.
+    print(text.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}), flush=True)
+
+
+def _leads() -> bool:
+    return os.environ.get("RANK", "0") == "0"
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO if _leads() else logging.ERROR)
+    log.propagate = False
+    try:
+        with logging_redirect_tqdm([log]):
+            app(prog_name="dpage")
+    except SystemExit as end:
+        if end.code == 128 + signal.SIGINT:
+            log.error("dpage: interrupted; the same command goes on from its last checkpoint, if any")
+        raise
+    except DpageError as error:
+        sys.exit(f"dpage: {error}")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+        sys.exit(f"dpage: {error.filename or 'writing'}: {error.strerror or error}")
+    except ModuleNotFoundError as error:
+        sys.exit(f"dpage: {error.name} is not installed; it comes with dpage's extra [workflow]")

@@ -1,0 +1,74 @@
+"""Pairs as flat arrays of token ids, so that training holds no Python object for each."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dpage.data.vocabulary import PAD, Vocabulary
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    tokens: NDArray[np.int32]
+    starts: Ints
+    lengths: Ints
+
+    @classmethod
+    def of(cls, tokens: object, lengths: object) -> Self:
+        sizes = np.asarray(lengths, np.int64)
+        return cls(np.asarray(tokens, np.int32), np.cumsum(sizes) - sizes, sizes)
+
+    def padded(self, rows: Ints) -> Ints:
+        """[rows, longest], padded on the right."""
+        lengths = self.lengths[rows, None]
+        steps = np.arange(lengths.max())
+        tokens = self.tokens.take(self.starts[rows, None] + steps, mode="clip")
+        return np.where(steps < lengths, tokens, PAD).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    sources: Ragged  # a run of pairs with the same source ids stores them once
+    targets: Ragged
+    source_of: Ints  # each pair's row in `sources`
+    group_of: Ints  # equal for pairs of one source text, whose ids may differ by their slots
+    too_long: int = 0
+
+    def __len__(self) -> int:
+        return len(self.source_of)
+
+
+def encode_pairs(
+    pairs: Iterable[tuple[str, str]], vocabulary: Vocabulary, max_length: int
+) -> Pairs:
+    """Encode pairs whose equal sources are adjacent, counting and leaving out the over-long."""
+    sources, targets = array("i"), array("i")
+    source_lengths, target_lengths, source_of, group_of = (array("q") for _ in range(4))
+    last_text, last_ids, group, too_long = None, None, -1, 0
+    for text, target_text in pairs:
+        source, target = vocabulary.encode_pair(text, target_text)
+        if max(len(source), len(target)) > max_length:
+            too_long += 1
+            continue
+        if source != last_ids:
+            sources.extend(source)
+            source_lengths.append(len(source))
+        group += text != last_text
+        last_text, last_ids = text, source
+        targets.extend(target)
+        target_lengths.append(len(target))
+        source_of.append(len(source_lengths) - 1)
+        group_of.append(group)
+    return Pairs(
+        Ragged.of(sources, source_lengths),
+        Ragged.of(targets, target_lengths),
+        np.asarray(source_of),
+        np.asarray(group_of),
+        too_long,
+    )

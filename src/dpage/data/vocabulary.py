@@ -1,0 +1,65 @@
+"""Text to token ids and back, by whole words as in the paper."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol, Self
+
+PAD, UNK, BOS, EOS = range(4)
+SPECIALS = 4
+
+
+class Source(NamedTuple):
+    ids: list[int]
+    originals: list[str]  # what the ids cannot spell, and an output may need
+
+
+class Vocabulary(Protocol):
+    slots: range  # ids that stand for a word of the source, and mean nothing without it
+
+    def __len__(self) -> int: ...
+    def encode(self, text: str) -> Source: ...
+    def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]: ...
+    def decode(self, ids: Sequence[int], attended: Sequence[int], source: Source) -> str: ...
+    def to_bytes(self) -> bytes: ...
+
+
+class Words:
+    """The special tokens have ids but no spelling, so a user's own `<unk>` is a plain word."""
+
+    slots = range(0)
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._words = list(words)
+        self._ids = {word: index for index, word in enumerate(words, SPECIALS)}
+
+    @classmethod
+    def learn(cls, pairs: Iterable[tuple[str, str]], size: int) -> Self:
+        counts: Counter[str] = Counter()
+        for source, target in pairs:
+            counts.update(f"{source} {target}".split())
+        return cls([word for word, _ in counts.most_common(size)])
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return cls(json.loads(content)["words"])
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"words": self._words}, ensure_ascii=False).encode()
+
+    def __len__(self) -> int:
+        return SPECIALS + len(self._words)
+
+    def encode(self, text: str) -> Source:
+        words = text.split()
+        return Source([self._ids.get(word, UNK) for word in words], words)
+
+    def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
+        return self.encode(source).ids, self.encode(target).ids
+
+    def decode(self, ids: Sequence[int], attended: Sequence[int], source: Source) -> str:
+        """An unknown word becomes the source word that had the most attention at its step."""
+        return " ".join(
+            source.originals[position] if index == UNK else self._words[index - SPECIALS]
+            for index, position in zip(ids, attended, strict=True)
+        )

@@ -1,0 +1,82 @@
+"""K outputs that differ from each other and from the source, each from its own decoder's beam."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from dpage.config.settings import Decoding
+from dpage.data.vocabulary import Source
+from dpage.decoding.search import Candidate, Lists, search
+from dpage.model.store import Model
+
+LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
+UNUSABLE = 1e6
+
+_TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|\S")
+
+
+def distinct_outputs(
+    model: Model,
+    texts: Sequence[str],
+    sources: Sequence[Source],
+    decoders: Sequence[int],
+    settings: Decoding,
+) -> list[tuple[list[Candidate], list[bool]]]:
+    """For each source an output from each of `decoders`, and which of them are still repeats.
+
+    A decoder may be named several times, which gives the best few of its one beam.
+    """
+    unique = list(dict.fromkeys(decoders))
+    results = {}
+    pending, beam = list(range(len(sources))), max(settings.beam, len(decoders) + 1)
+    while pending:
+        found = search(model, [sources[row] for row in pending], unique, settings, beam)
+        unsettled = []
+        for row, lists in zip(pending, found, strict=True):
+            keep = sources[row].originals if model.vocabulary.slots else []
+            own = [lists[unique.index(decoder)] for decoder in decoders]
+            outputs, costs = choose(texts[row], keep, own, settings)
+            results[row] = outputs, [cost >= UNUSABLE for cost in costs]
+            if max(costs) >= LOST_WORD and beam < settings.max_beam:
+                unsettled.append(row)
+        pending, beam = unsettled, min(2 * beam, settings.max_beam)
+    return [results[row] for row in range(len(sources))]
+
+
+def choose(
+    source: str, keep: Sequence[str], lists: Lists, settings: Decoding
+) -> tuple[list[Candidate], list[float]]:
+    """The cheapest matching of decoders to different texts, and the cost of each choice."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and only this needs it
+
+    original = _tokens(source)
+    columns: dict[tuple[str, ...], int] = {}
+    costs = np.full((len(lists), sum(map(len, lists)) + len(lists)), UNUSABLE)
+    offered: dict[tuple[int, int], Candidate] = {}
+    for decoder, candidates in enumerate(lists):
+        for candidate in candidates:
+            tokens = _tokens(candidate.text)
+            if not tokens or tokens == original:
+                continue
+            cost = -candidate.score + LOST_WORD * sum(word not in candidate.text for word in keep)
+            cost += settings.length_penalty * abs(len(tokens) - len(original))
+            cost += settings.cut_penalty * (_within(tokens, original) or _within(original, tokens))
+            cell = decoder, columns.setdefault(tokens, len(columns))
+            if cost < costs[cell]:
+                costs[cell], offered[cell] = cost, candidate
+    # The tilt settles ties: of decoders with one list, the first gets the best.
+    tilt = 1 - 1e-7 * np.arange(len(lists))[:, None]
+    cells = list(enumerate(linear_sum_assignment(costs * tilt)[1].tolist()))
+    outputs = [offered.get(cell, lists[cell[0]][0]) for cell in cells]
+    return outputs, [float(costs[cell]) for cell in cells]
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    """Texts that differ only in case or spacing count as the same."""
+    return tuple(_TOKEN.findall(text.casefold()))
+
+
+def _within(short: Sequence[str], long: Sequence[str]) -> bool:
+    rest = iter(long)
+    return all(token in rest for token in short)

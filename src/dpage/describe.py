@@ -1,0 +1,75 @@
+"""What a person wants to know of a model: how well it does, and what each pattern is like."""
+
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from dpage import metrics
+from dpage.api import load
+from dpage.data.prepare import read_items
+from dpage.errors import DpageError
+from dpage.model.store import HISTORY
+
+log = logging.getLogger(__name__)
+
+EXAMPLES = 3
+TOKENIZE = "intl"  # splits punctuation off words in any script
+
+
+def held_out_summary(folder: Path) -> str:
+    """Scores on the pairs that `dpage train` held out, beside those of copying the source."""
+    sources, references = read_items(folder, "test")
+    if not sources:
+        return "There were too few sources to hold any out, so there are no scores."
+    log.info("scoring %d held-out sources", len(sources))
+    outputs = load(folder).paraphrase(sources)
+    lines = [f"On {len(sources)} held-out sources:", f"{'':16}  BLEU   iBLEU  SARI   copies"]
+    for name, rows in (("this model", outputs), ("copy the source", [[s] for s in sources])):
+        scores = metrics.score(sources, rows, references, tokenize=TOKENIZE)
+        means = (f"{fmean(scores[key]):6.3f}" for key in ("bleu", "ibleu", "sari"))
+        lines.append(f"{name:16} {' '.join(means)}  {scores['copies']:.1%}")
+    for source, row in list(zip(sources, outputs, strict=True))[:EXAMPLES]:
+        lines += ["", source, *(f"  {k}  {text}" for k, text in enumerate(row, 1))]
+    return "\n".join(lines)
+
+
+def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, Any]]:
+    """Measured on `texts`, or else on the validation sources that the model keeps."""
+    model = load(folder)
+    try:
+        history = json.loads((folder / HISTORY).read_bytes())
+        examples, shares = history["examples"], history["epochs"][-1]["shares"]
+    except (ValueError, LookupError, TypeError) as error:
+        raise DpageError(f"{folder / HISTORY}: damaged: {error}") from None
+    sources = [text for text in (examples if texts is None else texts) if text.strip()]
+    if not sources:
+        raise DpageError("there is no text to inspect the patterns on")
+    outputs = model.paraphrase(sources)
+    scores = metrics.score(sources, outputs, [[text] for text in sources], tokenize=TOKENIZE)
+    return [
+        {
+            "pattern": k + 1,
+            "share": shares[k] if len(shares) == model.patterns else None,
+            "length_change": scores["length"][k] - scores["source_length"],
+            "favoured_words": scores["top_words"][k],
+            "examples": [
+                {"source": source, "paraphrase": row[k]}
+                for source, row in zip(sources[:EXAMPLES], outputs, strict=False)
+            ],
+        }
+        for k in range(model.patterns)
+    ]
+
+
+def readable(facts: dict[str, Any]) -> str:
+    share = "" if facts["share"] is None else f"{facts['share']:.0%} of the training pairs, "
+    lines = [
+        f"Pattern {facts['pattern']}: {share}length {facts['length_change']:+.1f} words",
+        f"  favoured words: {' '.join(facts['favoured_words'])}",
+    ]
+    for example in facts["examples"]:
+        lines += [f"  {example['source']}", f"    → {example['paraphrase']}"]
+    return "\n".join(lines)

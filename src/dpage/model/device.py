@@ -1,0 +1,29 @@
+"""Where the network runs."""
+
+import os
+import platform
+from pathlib import Path
+
+import torch
+
+
+def default_device() -> torch.device:
+    if torch.cuda.is_available():
+        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+    return torch.device("cpu")
+
+
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    threads = torch.get_num_threads()
+    return f"{next(names, platform.machine())} CPU, {threads} thread{'s' * (threads > 1)}"
+
+
+def precision(device: torch.device, bf16: bool) -> torch.autocast:
+    """bfloat16 where it was asked for and is fast, which is on a GPU that has it in hardware."""
+    fast = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast(device.type, torch.bfloat16, enabled=bf16 and fast)

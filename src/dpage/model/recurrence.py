@@ -1,0 +1,39 @@
+"""Running a fused LSTM over sequences of unequal length, with little work on the padding."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+from dpage.data.arrays import Ints
+
+State = tuple[Tensor, Tensor]  # hidden and cell, each [layers, rows, H]
+
+
+def run_to_ends(lstm: nn.LSTM, inputs: Tensor, lengths: Ints) -> tuple[Tensor, State]:
+    """Outputs [T, rows, H], and each row's state at its own last token."""
+    if lengths.min() == len(inputs):
+        outputs, state = lstm(inputs)
+        return outputs, state
+    packed = pack_padded_sequence(inputs, torch.from_numpy(lengths), enforce_sorted=False)
+    outputs, state = lstm(packed)
+    return pad_packed_sequence(outputs)[0], state
+
+
+def run_staircase(lstm: nn.LSTM, inputs: Tensor, state: State, lengths: Ints) -> Tensor:
+    """Outputs [T, rows, H] for rows sorted longest first; those past a row's end mean nothing.
+
+    Ended rows are dropped each time that a third have ended. A packed sequence would drop them at
+    once, but on a CPU it loses the fused kernel and its backward pass is quadratic in T.
+    """
+    steps, rows = inputs.shape[:2]
+    stairs, start = [], 0
+    while start < steps:
+        alive = int(np.count_nonzero(lengths > start))
+        end = int(lengths[alive * 2 // 3]) if alive > 32 else steps
+        state = state[0][:, :alive].contiguous(), state[1][:, :alive].contiguous()
+        outputs, state = lstm(inputs[start:end, :alive], state)
+        stairs.append(functional.pad(outputs, (0, 0, 0, rows - alive)))
+        start = end
+    return torch.cat(stairs)

@@ -1,0 +1,100 @@
+"""Which pattern each pair trains: the paper's minimum, and rules that resist collapse."""
+
+import math
+
+import numpy as np
+import torch
+from scipy.optimize import linear_sum_assignment
+from torch import Tensor
+
+from dpage.config.settings import Training
+from dpage.data.arrays import Ints, Pairs
+from dpage.training.edits import Floats, cluster_edits, edit_counts
+
+BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
+LENGTH_CHANGE = 4  # greater changes of length count as this great
+MEMORY = 0.98  # of the running counts, from one batch to the next
+BONUS_STEP = 0.1  # nats that a pattern gains from a batch that gives it nothing
+
+
+def spread(costs: Floats) -> Ints:
+    """The cheapest assignment of n pairs that gives no pattern more than ceil(n / K) of them."""
+    pairs, patterns = costs.shape
+    room = math.ceil(pairs / patterns)
+    seats: Ints = linear_sum_assignment(costs.repeat(room, axis=1))[1]
+    return seats // room
+
+
+def matched(costs: Floats, group_of: Ints) -> Ints:
+    """Spread the targets of each source."""
+    winners: Ints = costs.argmin(1)
+    patterns = costs.shape[1]
+    seats, taken = np.unique(group_of * patterns + winners, return_counts=True)
+    for group in np.unique(seats[taken > 1] // patterns):
+        rows = np.flatnonzero(group_of == group)
+        winners[rows] = spread(costs[rows])
+    return winners
+
+
+def balanced(costs: Floats) -> Ints:
+    """Spread the whole batch."""
+    winners = np.empty(len(costs), np.int64)
+    blocks = math.ceil(len(costs) / BALANCE_BLOCK)
+    for block in range(blocks):
+        winners[block::blocks] = spread(costs[block::blocks])
+    return winners
+
+
+class Assigner:
+    """The configured rule, over losses that D-PAGE+ corrects in three ways (docs/method.md)."""
+
+    def __init__(self, settings: Training, pairs: Pairs, words: int) -> None:
+        self.settings, self.pairs, self.words = settings, pairs, words
+        patterns = settings.patterns
+        self.state = {
+            "changes": torch.full((2 * LENGTH_CHANGE + 1, patterns), 1e-3, dtype=torch.float64),
+            "bonus": torch.zeros(patterns, dtype=torch.float64),
+        }
+        if settings.model == "dpage" and settings.edit_weight:
+            edits = cluster_edits(pairs, words, patterns, settings.seed)
+            self.state["edits"] = torch.from_numpy(edits).contiguous()
+
+    def __call__(self, rows: Ints, progress: float, losses: Tensor) -> Tensor:
+        settings, pairs = self.settings, self.pairs
+        corrected = settings.edit_weight or settings.length_weight or settings.min_share
+        if settings.assignment == "min" and not corrected:
+            return losses.argmin(1)  # never leaves the device
+
+        # A loss that is not finite is the training loop's to report.
+        costs = np.nan_to_num(losses.cpu().numpy().astype(np.float64), posinf=0, neginf=0)
+        changes, bonus = self.state["changes"].numpy(), self.state["bonus"].numpy()
+        change = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
+        change = change.clip(-LENGTH_CHANGE, LENGTH_CHANGE) + LENGTH_CHANGE
+        costs += settings.length_weight * _length_advantage(changes)[change] - bonus
+        if settings.edit_weight:
+            edits = edit_counts(pairs, rows, self.words) @ self.state["edits"].numpy()
+            costs += settings.edit_weight * (1 - progress) * edits
+
+        if settings.assignment == "matched":
+            winners = matched(costs, pairs.group_of[rows])
+        else:
+            winners = balanced(costs) if settings.assignment == "balanced" else costs.argmin(1)
+
+        changes *= MEMORY
+        np.add.at(changes, (change, winners), 1)
+        if settings.min_share:
+            shares = np.bincount(winners, minlength=len(bonus)) / len(winners) * len(bonus)
+            bonus[:] = np.maximum(0, bonus + BONUS_STEP * (1 - shares / settings.min_share))
+        return torch.from_numpy(winners).to(losses.device)
+
+
+def _length_advantage(changes: Floats) -> Floats:
+    """[changes, K]: the nats that a pattern gains merely by being used to a change of length.
+
+    Mixing in the overall distribution bounds it, so that a pattern which really is a change of
+    length still wins its pairs.
+    """
+    counts = changes + 1e-9
+    overall = counts.sum(1, keepdims=True) / counts.sum()
+    advantage: Floats = np.log(0.75 * counts / counts.sum(0) / overall + 0.25)
+    return advantage

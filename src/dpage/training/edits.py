@@ -1,0 +1,99 @@
+"""Clusters of pairs by their edits: a first guess at the patterns, made before training starts.
+
+A network's first assignments are accidents of its random weights, and they reinforce themselves.
+A mixture of multinomials over edits is so cheap that it can be searched for a good optimum
+instead. It sees no labels, only which tokens a pair adds, which it drops, and how it reorders.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from dpage.data.arrays import Ints, Pairs
+from dpage.data.vocabulary import PAD
+
+Floats = NDArray[np.float64]
+
+SAMPLE = 20_000
+JUMP = 8  # longer moves within the source count as this long
+SMOOTHING = 20.0  # how many edits' worth of the corpus's own distribution each cluster starts with
+
+
+def edit_counts(pairs: Pairs, rows: Ints, words: int) -> sparse.csr_array:
+    """[rows, edits]: tokens added, then tokens dropped, then jumps between the tokens kept."""
+    source, target = pairs.sources.padded(pairs.source_of[rows]), pairs.targets.padded(rows)
+    same = target[:, :, None] == source[:, None, :]
+    in_source, in_target = same.sum(2), same.sum(1)
+    source_twins = source[:, :, None] == source[:, None, :]
+    target_twins = target[:, :, None] == target[:, None, :]
+    # The third "0" of a target is added if its source has fewer than three.
+    added = (np.tril(target_twins).sum(2) > in_source) & (target != PAD)
+    dropped = (np.tril(source_twins).sum(2) > in_target) & (source != PAD)
+    # Only a token that each side holds once has a place. Place -1 is before the start.
+    placed = (in_source == 1) & (target_twins.sum(2) == 1) & (target != PAD)
+    placed = np.insert(placed, 0, True, axis=1)
+    jumps = np.diff(np.insert(same.argmax(2), 0, -1, axis=1)).clip(-JUMP, JUMP)
+    edits = np.hstack([target, words + source, 2 * words + JUMP + jumps])
+    made = np.hstack([added, dropped, placed[:, 1:] & placed[:, :-1]])
+    entries = np.ones(made.sum()), (made.nonzero()[0], edits[made])
+    return sparse.csr_array(entries, shape=(len(rows), 2 * words + 2 * JUMP + 1))
+
+
+class Fit(NamedTuple):
+    table: Floats  # [edits, K] log-probabilities
+    scores: Floats  # [pairs, K] log-likelihoods
+    members: Floats  # [pairs, K] responsibilities
+    bound: float
+
+
+def cluster_edits(pairs: Pairs, words: int, clusters: int, seed: int) -> Floats:
+    """Each cluster's cost for each edit, [edits, K], in nats."""
+    random = np.random.default_rng(seed)
+    mixture = _Mixture(pairs, np.arange(min(len(pairs), SAMPLE)), words)
+    best = mixture.refine(random.dirichlet(np.ones(clusters), mixture.counts.shape[0]), 20)
+    # EM stalls with two clusters on one pattern and two patterns in one cluster. So dissolve the
+    # cluster that would be missed least, split another, and keep the move if it pays.
+    for trial in range(2 * min(clusters, 16) if clusters > 1 else 0):
+        ranked = np.sort(best.scores, axis=1)
+        missed = np.bincount(best.scores.argmax(1), ranked[:, -1] - ranked[:, -2], clusters)
+        spare, split = int(missed.argmin()), trial % clusters
+        if spare == split:
+            continue
+        members = _softmax(np.where(np.arange(clusters) == spare, -np.inf, best.scores))
+        members[:, spare] = members[:, split] * random.integers(2, size=len(members))
+        members[:, split] -= members[:, spare]
+        best = max(best, mixture.refine(members, 10), key=lambda fit: fit.bound)
+    return -best.table
+
+
+class _Mixture:
+    def __init__(self, pairs: Pairs, rows: Ints, words: int) -> None:
+        parts = np.array_split(rows, len(rows) // 256 + 1)
+        self.counts = sparse.vstack([edit_counts(pairs, part, words) for part in parts]).tocsr()
+        self.kinds = [slice(0, words), slice(words, 2 * words), slice(2 * words, None)]
+        self.overall = self._normalised(self.counts.sum(0)[:, None] + 0.1)
+        self.group_of = pairs.group_of[rows]
+        self.groups = sparse.csr_array((np.ones(len(rows)), (self.group_of, rows)))
+
+    def refine(self, members: Floats, steps: int) -> Fit:
+        room = np.ceil(np.bincount(self.group_of) / members.shape[1])[:, None]
+        for _ in range(steps):
+            table = np.log(self._normalised(self.counts.T @ members + SMOOTHING * self.overall))
+            scores = self.counts @ table + np.log(members.mean(0) + 1e-6)
+            members = _softmax(scores) + 1e-30
+            for _ in range(3):  # spreads a source's targets, or clusters would form by topic
+                members *= np.minimum(1, room / (self.groups @ members + 1e-30))[self.group_of]
+                members /= members.sum(1, keepdims=True)
+        return Fit(table, scores, members, float((members * (scores - np.log(members))).sum()))
+
+    def _normalised(self, counts: Floats) -> Floats:
+        """Each kind of edit apart, so that no cluster forms around adding rather than dropping."""
+        return np.vstack([counts[kind] / counts[kind].sum(0) for kind in self.kinds])
+
+
+def _softmax(scores: Floats) -> Floats:
+    weights = np.exp(scores - scores.max(1, keepdims=True))
+    shares: Floats = weights / weights.sum(1, keepdims=True)
+    return shares

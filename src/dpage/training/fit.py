@@ -1,0 +1,62 @@
+"""From a prepared corpus to a stored model."""
+
+import logging
+from itertools import groupby, islice
+from pathlib import Path
+
+from dpage.config.settings import Training
+from dpage.data.arrays import encode_pairs
+from dpage.data.prepare import read_split
+from dpage.errors import DpageError
+from dpage.files import write_bytes
+from dpage.model.device import default_device, describe
+from dpage.model.store import VOCABULARIES, VOCABULARY, Model, save_model
+from dpage.training import team
+from dpage.training.checkpoint import CHECKPOINT
+from dpage.training.learner import Learner
+from dpage.training.loop import Loop
+
+log = logging.getLogger(__name__)
+
+EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
+
+
+def fit(data: Path, folder: Path, settings: Training) -> None:
+    """Train into `folder`, going on from its checkpoint if it has one. The caller holds its lock."""
+    kind = VOCABULARIES[settings.tokens]
+    if team.rank() == 0 and not (folder / CHECKPOINT).exists():
+        learnt = kind.learn(read_split(data, "train"), settings.vocabulary)
+        write_bytes(folder / VOCABULARY, learnt.to_bytes())
+    team.wait()
+    vocabulary = kind.from_bytes((folder / VOCABULARY).read_bytes())
+    train, valid = (
+        encode_pairs(read_split(data, name), vocabulary, settings.max_length)
+        for name in ("train", "valid")
+    )
+    too_long = train.too_long + valid.too_long
+    if not len(train):
+        raise DpageError(f"every training pair is over max_length, {settings.max_length} tokens")
+    if too_long:
+        log.warning("dropped %d pairs: over max_length, %d tokens", too_long, settings.max_length)
+    if not len(valid):
+        log.warning("too few sources to hold any out, so validating on training pairs")
+        valid = train
+
+    device = default_device()
+    learner = Learner(settings, train, len(vocabulary), device)
+    facts = {
+        "hardware": f"{team.size()} × " * (team.size() > 1) + describe(device),
+        "parameters": sum(parameter.numel() for parameter in learner.network.parameters()),
+        "vocabulary": len(vocabulary),
+        "pairs": len(train),
+        "too_long": too_long,
+    }
+    log.info("training {parameters:,} parameters on {pairs:,} pairs ({hardware})".format(**facts))
+    progress = Loop(learner, valid, folder / CHECKPOINT).run()
+    if team.rank() == 0:
+        history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
+        sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
+        history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
+        save_model(folder, Model(learner.network, vocabulary), facts | history)
+        (folder / CHECKPOINT).unlink()
+    team.wait()

@@ -1,0 +1,89 @@
+"""One update of a network, by one process or by a team."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
+
+from dpage.config.settings import Training
+from dpage.data.arrays import Ints, Pairs
+from dpage.data.batches import make_batch, plan_evaluation
+from dpage.model.device import precision
+from dpage.model.network import Network
+from dpage.model.objective import Objective
+from dpage.training import team
+from dpage.training.assignment import Assigner
+from dpage.training.optimiser import Optimiser
+
+
+class Learner:
+    def __init__(self, settings: Training, pairs: Pairs, words: int, device: torch.device) -> None:
+        torch.manual_seed(settings.seed)
+        self.settings, self.pairs, self.device = settings, pairs, device
+        self.decoders = settings.patterns if settings.model == "dpage" else 1
+        self.shortlist = min(settings.shortlist, words) if settings.shortlist else None
+        self.network = Network(settings, words).to(device)
+        self.optimiser = Optimiser(self.network, settings)
+        self.assigner = Assigner(settings, pairs, words)
+        self.objective: nn.Module = Objective(self.network)
+        if team.size() > 1:
+            self.objective = DistributedDataParallel(self.objective)
+
+    def state(self) -> dict[str, Tensor]:
+        """Everything that an update changes, as the live tensors."""
+        parts = {
+            "network": self.network.state_dict(),
+            "optimiser": self.optimiser.state,
+            "assigner": self.assigner.state,
+        }
+        return {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
+
+    def update(self, rows: Ints, step: int, progress: float, halvings: int = 0) -> Tensor:
+        """Learn from one batch. Returns its summed loss, then each pattern's count of pairs."""
+        rank, size = team.rank(), team.size()
+        self._reseed(step, rank)
+        mine = slice(rank, None, size)
+        idle = rank >= len(rows)  # such a process still owes the others a gradient, of zero
+
+        def assign(losses: Tensor) -> Tensor:
+            # The rules look at the whole batch, so a team pools its losses first.
+            pooled = losses.new_zeros(len(rows), self.decoders)
+            pooled[mine] = losses
+            winners = self.assigner(rows, progress, team.total(pooled))
+            return winners[:1] if idle else winners[mine]
+
+        batch = make_batch(self.pairs, rows[:1] if idle else rows[mine], self.device, self.shortlist)
+        self.objective.train()
+        with precision(self.device, self.settings.bf16):
+            losses, winners = self.objective(batch, assign)
+        loss = losses.sum() * (not idle)
+        (loss * (size / len(rows))).backward()
+        self.optimiser.step(self.optimiser.rate(progress, halvings))
+        won = winners[:, None] == torch.arange(self.decoders, device=self.device)
+        return torch.cat([loss.detach()[None], won.sum(0) * (not idle)]).double()
+
+    def validate(self, pairs: Pairs) -> float:
+        """Nats a target token."""
+        self._reseed(0, 0)  # Noise and VAE draw the same numbers at each validation
+        with precision(self.device, self.settings.bf16):
+            losses, _ = explain(self.network, pairs)
+        return float(losses.sum() / (pairs.targets.lengths + 1).sum())
+
+    def _reseed(self, step: int, rank: int) -> None:
+        """Seeding each step anew means that a checkpoint needs no generator's state."""
+        seed = int(np.random.SeedSequence([self.settings.seed, step, rank]).generate_state(1)[0])
+        if self.device.type == "cuda":
+            torch.cuda.manual_seed(seed)
+        else:
+            torch.default_generator.manual_seed(seed)
+
+
+@torch.no_grad()
+def explain(network: Network, pairs: Pairs) -> tuple[Tensor, Tensor]:
+    """Each pair's loss under the pattern that explains it best, and that pattern."""
+    objective = Objective(network).eval()
+    batches = plan_evaluation(pairs)
+    results = [objective(make_batch(pairs, rows, network.bias.device)) for rows in batches]
+    order = torch.from_numpy(np.concatenate(batches).argsort())
+    losses, winners = (torch.cat(part).cpu()[order] for part in zip(*results, strict=True))
+    return losses.double(), winners
