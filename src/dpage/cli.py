@@ -1,5 +1,7 @@
 """The `dpage` command. Each command imports what it needs, so that none waits for another's."""
 
+import atexit
+import gc
 import io
 import json
 import logging
@@ -212,6 +214,9 @@ def _leads() -> bool:
 
 
 def main() -> None:
+    # Importing torch makes a million lasting objects; sweeping them costs a second of every start.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -223,7 +228,9 @@ def main() -> None:
             app(prog_name="dpage")
     except SystemExit as end:
         if end.code == 128 + signal.SIGINT:
-            log.error("dpage: interrupted; the same command goes on from its last checkpoint, if any")
+            log.error(
+                "dpage: interrupted; the same command goes on from its last checkpoint, if any"
+            )
         raise
     except DpageError as error:
         sys.exit(f"dpage: {error}")

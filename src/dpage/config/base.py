@@ -18,7 +18,9 @@ class Config(BaseModel):
         for key in values if isinstance(values, Mapping) else ():
             if key not in cls.model_fields:
                 close = get_close_matches(str(key), cls.model_fields, n=1)
-                hint = f"did you mean {close[0]}?" if close else f"try {', '.join(cls.model_fields)}"
+                hint = (
+                    f"did you mean {close[0]}?" if close else f"try {', '.join(cls.model_fields)}"
+                )
                 raise ValueError(f"unknown key {key}; {hint}")
         return values
 

@@ -95,7 +95,7 @@ PLUS: dict[str, object] = {
     "assignment": "matched",
     "assignment_dropout": False,
     "edit_weight": 1.0,
-    "length_weight": 1.0,
+    "length_weight": 3.0,
     "min_share": 0.2,
 }
-FOR_USERS: dict[str, object] = {"distinct": True}
+FOR_USERS: dict[str, object] = {"distinct": True, "cut_penalty": 1.0, "length_penalty": 0.3}

@@ -71,7 +71,9 @@ def make_batch(
 ) -> Batch:
     def send(values: Ints) -> Tensor:
         tensor = torch.from_numpy(values)
-        return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+        return (
+            tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+        )
 
     distinct, source_of = np.unique(pairs.source_of[rows], return_inverse=True)
     lengths = pairs.targets.lengths[rows] + 1

@@ -42,7 +42,9 @@ def beam_search(stepper: Stepper, beam: int, best: int) -> list[list[Hypothesis]
         going = (totals[:, 0] > listed[:, -1]).nonzero()[:, 0]
         if len(going) < len(units):
             stepper = stepper.take(going)
-        units, totals, previous, listed = (part[going] for part in (units, totals, previous, listed))
+        units, totals, previous, listed = (
+            part[going] for part in (units, totals, previous, listed)
+        )
         step = _follow(step, going, parents[going])
         latest = torch.stack([previous, step.attention.argmax(-1)], -1)
         trail = torch.cat([trail[going[:, None], parents[going]], latest[..., None]], -1)

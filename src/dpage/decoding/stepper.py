@@ -46,7 +46,9 @@ class Stepper:
             scores[..., UNK] = -torch.inf  # subwords can spell anything
             slots = torch.arange(self.slots.start, self.slots.stop, device=scores.device)
             absent = (self.memory.tokens[:, :, None] != slots).all(1)
-            scores[..., self.slots.start : self.slots.stop].masked_fill_(absent[:, None], -torch.inf)
+            scores[..., self.slots.start : self.slots.stop].masked_fill_(
+                absent[:, None], -torch.inf
+            )
         full = self.limits <= written
         if full.any():
             ending = scores[full, :, EOS]

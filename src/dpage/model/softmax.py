@@ -24,7 +24,9 @@ def log_probability(
     rows, width = BLOCKS[features.device.type]
     blocks = list(zip(weight.split(width), bias.split(width), strict=True))
     totals = [
-        torch.stack([_log_sum_exp(functional.linear(part, *block)) for block in blocks]).logsumexp(0)
+        torch.stack([_log_sum_exp(functional.linear(part, *block)) for block in blocks]).logsumexp(
+            0
+        )
         for part in features.split(rows)
     ]
     return picked - torch.cat(totals)

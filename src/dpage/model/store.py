@@ -11,6 +11,7 @@ import torch
 
 from dpage.config.base import checked
 from dpage.config.settings import Training
+from dpage.data.lines import reading
 from dpage.data.subwords import Subwords
 from dpage.data.vocabulary import Vocabulary, Words
 from dpage.errors import DpageError
@@ -56,9 +57,11 @@ def publish(finished: Path, folder: Path) -> None:
 
 def load_model(folder: Path, device: torch.device) -> Model:
     settings, checksums = read_config(folder)
-    contents = {name: (folder / name).read_bytes() for name in (WEIGHTS, VOCABULARY)}
-    for name, content in contents.items():
-        if hashlib.sha256(content).hexdigest() != checksums.get(name):
+    contents = {}
+    for name in (WEIGHTS, VOCABULARY):
+        with reading(folder / name):
+            contents[name] = (folder / name).read_bytes()
+        if hashlib.sha256(contents[name]).hexdigest() != checksums.get(name):
             raise DpageError(f"{folder / name}: damaged: its checksum is not the one in {CONFIG}")
     vocabulary = VOCABULARIES[settings.tokens].from_bytes(contents[VOCABULARY])
     with torch.random.fork_rng(devices=[]):  # loading must not move the caller's random numbers
@@ -66,7 +69,9 @@ def load_model(folder: Path, device: torch.device) -> Model:
     try:
         network.load_state_dict(safetensors.torch.load(contents[WEIGHTS]))
     except RuntimeError:
-        raise DpageError(f"{folder / CONFIG}: damaged: its settings do not fit the weights") from None
+        raise DpageError(
+            f"{folder / CONFIG}: damaged: its settings do not fit the weights"
+        ) from None
     return Model(network.to(device).eval(), vocabulary)
 
 

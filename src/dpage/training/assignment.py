@@ -13,6 +13,7 @@ from dpage.training.edits import Floats, cluster_edits, edit_counts
 
 BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
 LENGTH_CHANGE = 4  # greater changes of length count as this great
+MAX_HANDICAP = 1.25  # nats, so that a pattern which really is a change of length keeps its pairs
 MEMORY = 0.98  # of the running counts, from one batch to the next
 BONUS_STEP = 0.1  # nats that a pattern gains from a batch that gives it nothing
 
@@ -70,7 +71,8 @@ class Assigner:
         changes, bonus = self.state["changes"].numpy(), self.state["bonus"].numpy()
         change = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
         change = change.clip(-LENGTH_CHANGE, LENGTH_CHANGE) + LENGTH_CHANGE
-        costs += settings.length_weight * _length_advantage(changes)[change] - bonus
+        handicaps = settings.length_weight * _length_advantage(changes)
+        costs += handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[change] - bonus
         if settings.edit_weight:
             edits = edit_counts(pairs, rows, self.words) @ self.state["edits"].numpy()
             costs += settings.edit_weight * (1 - progress) * edits
@@ -89,12 +91,8 @@ class Assigner:
 
 
 def _length_advantage(changes: Floats) -> Floats:
-    """[changes, K]: the nats that a pattern gains merely by being used to a change of length.
-
-    Mixing in the overall distribution bounds it, so that a pattern which really is a change of
-    length still wins its pairs.
-    """
+    """[changes, K]: the nats that a pattern gains merely by being used to a change of length."""
     counts = changes + 1e-9
     overall = counts.sum(1, keepdims=True) / counts.sum()
-    advantage: Floats = np.log(0.75 * counts / counts.sum(0) / overall + 0.25)
+    advantage: Floats = np.log(counts / counts.sum(0) / overall)
     return advantage

@@ -5,6 +5,7 @@ A mixture of multinomials over edits is so cheap that it can be searched for a g
 instead. It sees no labels, only which tokens a pair adds, which it drops, and how it reorders.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,16 @@ from dpage.data.vocabulary import PAD
 Floats = NDArray[np.float64]
 
 SAMPLE = 20_000
-JUMP = 8  # longer moves within the source count as this long
+JUMP = 2  # longer moves count as this long, or clusters would form by the length of the source
+MOVES = 2 * JUMP + 1
+# Under the plain likelihood, two patterns that differ in one token fit one cluster exactly as well
+# as they fit two. Counting the edits for more than the clusters' sizes favours two.
+SHARPNESS = 1.5
 SMOOTHING = 20.0  # how many edits' worth of the corpus's own distribution each cluster starts with
 
 
 def edit_counts(pairs: Pairs, rows: Ints, words: int) -> sparse.csr_array:
-    """[rows, edits]: tokens added, then tokens dropped, then jumps between the tokens kept."""
+    """[rows, edits]: tokens added, tokens dropped, jumps between kept ones, and the opening."""
     source, target = pairs.sources.padded(pairs.source_of[rows]), pairs.targets.padded(rows)
     same = target[:, :, None] == source[:, None, :]
     in_source, in_target = same.sum(2), same.sum(1)
@@ -31,14 +36,17 @@ def edit_counts(pairs: Pairs, rows: Ints, words: int) -> sparse.csr_array:
     # The third "0" of a target is added if its source has fewer than three.
     added = (np.tril(target_twins).sum(2) > in_source) & (target != PAD)
     dropped = (np.tril(source_twins).sum(2) > in_target) & (source != PAD)
-    # Only a token that each side holds once has a place. Place -1 is before the start.
+    # Only a token that each side holds once has a place.
     placed = (in_source == 1) & (target_twins.sum(2) == 1) & (target != PAD)
-    placed = np.insert(placed, 0, True, axis=1)
-    jumps = np.diff(np.insert(same.argmax(2), 0, -1, axis=1)).clip(-JUMP, JUMP)
-    edits = np.hstack([target, words + source, 2 * words + JUMP + jumps])
-    made = np.hstack([added, dropped, placed[:, 1:] & placed[:, :-1]])
+    place = same.argmax(2)
+    jumps = JUMP + np.diff(place).clip(-JUMP, JUMP)
+    # Where the target opens, counted from the nearer end of the source: from its last token, -1.
+    length = (source != PAD).sum(1, keepdims=True)
+    opening = JUMP + ((place[:, :1] + length // 2) % length - length // 2).clip(-JUMP, JUMP)
+    edits = np.hstack([target, words + source, 2 * words + jumps, 2 * words + MOVES + opening])
+    made = np.hstack([added, dropped, placed[:, 1:] & placed[:, :-1], placed[:, :1]])
     entries = np.ones(made.sum()), (made.nonzero()[0], edits[made])
-    return sparse.csr_array(entries, shape=(len(rows), 2 * words + 2 * JUMP + 1))
+    return sparse.csr_array(entries, shape=(len(rows), 2 * (words + MOVES)))
 
 
 class Fit(NamedTuple):
@@ -72,7 +80,7 @@ class _Mixture:
     def __init__(self, pairs: Pairs, rows: Ints, words: int) -> None:
         parts = np.array_split(rows, len(rows) // 256 + 1)
         self.counts = sparse.vstack([edit_counts(pairs, part, words) for part in parts]).tocsr()
-        self.kinds = [slice(0, words), slice(words, 2 * words), slice(2 * words, None)]
+        self.kinds = [slice(*ends) for ends in pairwise(np.cumsum([0, words, words, MOVES, MOVES]))]
         self.overall = self._normalised(self.counts.sum(0)[:, None] + 0.1)
         self.group_of = pairs.group_of[rows]
         self.groups = sparse.csr_array((np.ones(len(rows)), (self.group_of, rows)))
@@ -81,7 +89,7 @@ class _Mixture:
         room = np.ceil(np.bincount(self.group_of) / members.shape[1])[:, None]
         for _ in range(steps):
             table = np.log(self._normalised(self.counts.T @ members + SMOOTHING * self.overall))
-            scores = self.counts @ table + np.log(members.mean(0) + 1e-6)
+            scores = SHARPNESS * (self.counts @ table) + np.log(members.mean(0) + 1e-6)
             members = _softmax(scores) + 1e-30
             for _ in range(3):  # spreads a source's targets, or clusters would form by topic
                 members *= np.minimum(1, room / (self.groups @ members + 1e-30))[self.group_of]

@@ -22,7 +22,7 @@ EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
 
 
 def fit(data: Path, folder: Path, settings: Training) -> None:
-    """Train into `folder`, going on from its checkpoint if it has one. The caller holds its lock."""
+    """Train into `folder`, from its checkpoint if it has one. The caller holds its lock."""
     kind = VOCABULARIES[settings.tokens]
     if team.rank() == 0 and not (folder / CHECKPOINT).exists():
         learnt = kind.learn(read_split(data, "train"), settings.vocabulary)

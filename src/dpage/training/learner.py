@@ -52,7 +52,9 @@ class Learner:
             winners = self.assigner(rows, progress, team.total(pooled))
             return winners[:1] if idle else winners[mine]
 
-        batch = make_batch(self.pairs, rows[:1] if idle else rows[mine], self.device, self.shortlist)
+        batch = make_batch(
+            self.pairs, rows[:1] if idle else rows[mine], self.device, self.shortlist
+        )
         self.objective.train()
         with precision(self.device, self.settings.bf16):
             losses, winners = self.objective(batch, assign)

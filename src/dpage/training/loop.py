@@ -69,7 +69,9 @@ class Loop:
         ) as bar:
             for rows in batches[progress.batch :]:
                 done = (before + progress.batch) / steps
-                self.unread.append(self.learner.update(rows, progress.step, done, progress.halvings))
+                self.unread.append(
+                    self.learner.update(rows, progress.step, done, progress.halvings)
+                )
                 progress.step += 1
                 progress.batch += 1
                 bar.update()
@@ -109,7 +111,7 @@ class Loop:
         if not math.isfinite(value):
             raise DpageError(
                 f"the loss turned {value} in epoch {len(self.progress.epochs) + 1}; no checkpoint "
-                f"was overwritten; train anew with a learning_rate below {self.settings.learning_rate}"
+                f"was overwritten; try a learning_rate below {self.settings.learning_rate}"
             )
 
     def _close_epoch(self, batches: list[Ints]) -> None:

@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint setup
+
+run: setup
+	$(BIN)/snakemake --cores 8 --resources gpu=1 all
+
+test: setup
+	$(BIN)/python -m pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: .venv/installed
+
+.venv/installed: requirements.lock pyproject.toml workflow/launcher.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	cp workflow/launcher.py $(BIN)/launcher.py
+	printf '#!/bin/sh\nexec "$$(dirname "$$0")/python" "$$(dirname "$$0")/launcher.py" "$$@"\n' > $(BIN)/snakemake
+	touch $@

@@ -1,0 +1,186 @@
+"""params.yaml: the whole study, checked once before any job starts."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
+
+from dpage.config.base import Config, checked
+from dpage.config.corpus import Corpus
+from dpage.config.settings import Decoding, Layers, Patterns, Seed, Training
+from dpage.data.lines import read_lines
+from dpage.errors import DpageError
+
+SET_BY_THE_STUDY = ("model", "patterns", "seed")
+
+
+def _training_keys(values: dict[str, Any]) -> dict[str, Any]:
+    """Keys that depend on each other are checked when a model's layers of overrides are merged."""
+    if fixed := [key for key in SET_BY_THE_STUDY if key in values]:
+        raise ValueError(f"{fixed[0]} is set for each model; use the lists at the top of the file")
+    apart = {key: value for key, value in values.items() if key not in ("tied", "bidirectional")}
+    try:
+        checked(Training, apart, "")
+        checked(Training, {key: values[key] for key in values.keys() - apart.keys()}, "")
+    except DpageError as error:
+        raise ValueError(str(error)) from None
+    return values
+
+
+def _no_repeats(values: list[Any]) -> list[Any]:
+    if len(set(values)) < len(values):
+        raise ValueError("each value should be listed once")
+    return values
+
+
+Overrides = Annotated[dict[str, Any], AfterValidator(_training_keys)]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.+-]*$")]  # safe as a folder's name
+Once = AfterValidator(_no_repeats)
+Seeds = Annotated[list[Seed], Field(min_length=1), Once]
+
+
+class Recipes(Config):
+    paper: Overrides
+    fast: Overrides
+
+
+class Sizes(Config):
+    real: Overrides = Field(default_factory=dict)
+    synthetic: Overrides = Field(default_factory=dict)
+
+
+class Scoring(Config):
+    resamples: NonNegativeInt
+    tokenize: Literal["none", "13a", "intl", "char"]
+
+
+class Ablation(Config):
+    parent: str
+    training: Overrides = Field(default_factory=dict)
+    decoding: dict[str, Any] = Field(default_factory=dict)
+
+
+class SweepCase(Config):
+    target: NonNegativeInt | None = None
+    patterns: Patterns = 5
+    shares: list[float] | None = None
+    paper_rule: bool = False
+
+
+class Sweeps(Config):
+    seeds: Seeds
+    tasks: Annotated[list[Name], Field(min_length=1), Once]
+    training: Overrides
+    cases: Annotated[dict[Name, SweepCase], Field(min_length=1)]
+
+
+class Comparison(Config):
+    seeds: Annotated[dict[Name, Seeds], Field(min_length=1)]  # by corpus
+    meaning: str | None
+
+
+class Translators(Config):
+    corpus: Name
+    seeds: Seeds
+    training: Overrides
+
+
+class Params(Config):
+    preset: Name
+    corpora: Annotated[list[Name], Field(min_length=1), Once]
+    synthetic: Annotated[list[Name], Once]
+    depths: Annotated[list[Layers], Once]
+    patterns: Annotated[list[Annotated[Patterns, Field(ge=2)]], Field(min_length=1), Once]
+    seeds: Seeds
+    recipe: Literal["paper", "fast"]
+    training: Overrides
+    decoding: Decoding
+    scoring: Scoring
+    device: Literal["auto", "cpu", "cuda"]
+    threads: PositiveInt
+    pin: dict[Literal["data", "train", "decode", "recover"], str]
+    recipes: Recipes
+    sizes: Sizes
+    plus: Overrides
+    data: dict[Name, Corpus]
+    ablations: dict[Name, Ablation]
+    sweeps: Sweeps
+    comparison: Comparison
+    translators: Translators
+
+    @property
+    def featured(self) -> int:
+        """The K of the tables that show just one: the nearest to the paper's 4."""
+        return min(self.patterns, key=lambda k: abs(k - 4))
+
+    @model_validator(mode="after")
+    def _corpora_exist(self) -> Self:
+        uses = {
+            "corpora": (self.corpora, False),
+            "synthetic": (self.synthetic, True),
+            "sweeps.tasks": (self.sweeps.tasks, True),
+            "comparison.seeds": (list(self.comparison.seeds), False),
+        }
+        for key, (names, synthetic) in uses.items():
+            known = [name for name, corpus in self.data.items() if corpus.synthetic == synthetic]
+            if unknown := [name for name in names if name not in known]:
+                raise ValueError(f"{key}: {unknown[0]} is not one of {', '.join(known)}")
+        if getattr(self.data.get(self.translators.corpus), "kind", None) != "bible":
+            raise ValueError("translators.corpus: should name a corpus of the kind bible")
+        return self
+
+
+def load_presets(path: Path, overrides: Mapping[str, Any] | None = None) -> dict[str, Params]:
+    """Every preset, so that a slip in any is found now. The chosen one comes first."""
+    overrides = overrides or {}
+    values = _read_yaml(path)
+    presets = values.pop("presets", None)
+    if not isinstance(presets, dict):
+        raise DpageError(f"{path}: presets: should map each preset's name to what it changes")
+    chosen = overrides.get("preset", values.get("preset"))
+    if chosen not in list(presets):
+        raise DpageError(f"{path}: preset: should be one of {', '.join(presets)}, not {chosen!r}")
+    checked(Params, merged(values, overrides), str(path))
+    result = {}
+    for name in dict.fromkeys([chosen, *presets]):
+        where = f"{path}: presets.{name}"
+        if not isinstance(presets[name] or {}, dict):
+            raise DpageError(f"{where}: should be a mapping")
+        layered = merged(merged(values, presets[name] or {}), overrides) | {"preset": name}
+        result[name] = checked(Params, layered, where)
+    return result
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Mappings merge key by key, unless the change names another kind of corpus."""
+    result = dict(base)
+    for key, value in changes.items():
+        old = result.get(key)
+        nested = isinstance(old, Mapping) and isinstance(value, Mapping) and "kind" not in value
+        result[key] = merged(result[key], value) if nested else value
+    return result
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        """Plain YAML lets the second of two equal keys win in silence."""
+        names = [key.value for key, _ in node.value]
+        for place, (key, _) in enumerate(node.value):
+            if key.value in names[:place]:
+                raise yaml.MarkedYAMLError(None, None, f"{key.value} is set twice", key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        values = yaml.load("\n".join(read_lines(path)), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise DpageError(f"{path}, line {line}: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise DpageError(f"{path}: {str(error).splitlines()[0]}") from None
+    if not isinstance(values, dict):
+        raise DpageError(f"{path}: should be a mapping of keys to values")
+    return values

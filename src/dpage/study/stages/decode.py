@@ -1,0 +1,48 @@
+"""Decode a corpus's test sources, keeping each decoder's list of best outputs."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from dpage.config.settings import Decoding
+from dpage.data.prepare import read_items
+from dpage.decoding.distinct import distinct_outputs
+from dpage.decoding.search import search
+from dpage.files import atomic
+from dpage.model.device import default_device
+from dpage.model.store import Model, load_model
+
+CHUNK = 8192
+
+
+def run(
+    out: Path, decoding: dict[str, Any], decoders: int, best: int, data: str, model: str
+) -> None:
+    loaded, (texts, _) = load_model(Path(model), default_device()), read_items(Path(data), "test")
+    with atomic(out / "outputs.jsonl") as partial, partial.open("w", encoding="utf-8") as file:
+        for start in tqdm(range(0, len(texts), CHUNK), "decoding", disable=None):
+            chunk = texts[start : start + CHUNK]
+            for record in _records(loaded, chunk, Decoding(**decoding), decoders, best):
+                print(json.dumps(record), file=file)
+
+
+def _records(
+    model: Model, texts: Sequence[str], settings: Decoding, decoders: int, best: int
+) -> Iterator[dict[str, Any]]:
+    """`paraphrases` holds each decoder's first, so that `dpage score` reads the file too."""
+    sources = [model.vocabulary.encode(text) for text in texts]
+    flags: list[list[bool]] = [[] for _ in texts]
+    if settings.distinct:
+        named = [decoder for decoder in range(decoders) for _ in range(best)]
+        chosen = distinct_outputs(model, texts, sources, named, settings)
+        found = [[row[d * best : (d + 1) * best] for d in range(decoders)] for row, _ in chosen]
+        flags = [repeated for _, repeated in chosen]
+    else:
+        found = search(model, sources, range(decoders), settings, best)
+    for text, lists, repeated in zip(texts, found, flags, strict=True):
+        ranked = [[one.text for one in row] + [""] * (best - len(row)) for row in lists]
+        firsts = [row[0] for row in ranked]
+        yield {"source": text, "paraphrases": firsts, "lists": ranked, "flagged": sum(repeated)}

@@ -1,0 +1,56 @@
+"""Score one system: some of the outputs of one search, or the sources themselves."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from dpage import metrics
+from dpage.data.prepare import read_items
+from dpage.files import write_json
+from dpage.metrics.meaning import meaning_kept
+
+SAMPLES = 100
+MEANING_ITEMS = 500  # an embedding model is slow, and the test items are in random order
+
+Picks = list[tuple[int, int]]
+
+
+def run(
+    out: Path,
+    picks: Picks,
+    rival_picks: Picks,
+    tokenize: str,
+    resamples: int,
+    confuse: bool,
+    meaning: str | None,
+    data: str,
+    outputs: str | None = None,
+    rival: str | None = None,
+) -> None:
+    sources, references = read_items(Path(data), "test")
+    rows, flagged = _read(outputs, picks) if outputs else ([[text] for text in sources], 0)
+    options: dict[str, Any] = {"tokenize": tokenize, "resamples": resamples}
+    scores = metrics.score(sources, rows, references, **options)
+    scores["flagged"] = flagged / (len(rows) * len(picks))
+    if confuse:
+        scores["confusion"] = metrics.confusion(rows, references)
+        scores["recovered"] = metrics.recovered(scores["confusion"])
+    if rival and resamples:
+        theirs, _ = _read(rival, rival_picks)
+        scores["versus"] = metrics.paired_difference(sources, rows, theirs, references, **options)
+    if meaning:
+        scores["meaning"] = meaning_kept(sources[:MEANING_ITEMS], rows[:MEANING_ITEMS], meaning)
+    samples = [
+        {"source": source, "paraphrases": row, "references": targets}
+        for source, row, targets in zip(sources[:SAMPLES], rows, references, strict=False)
+    ]
+    write_json(out / "scores.json", {"metrics": scores, "samples": samples})
+
+
+def _read(folder: str, picks: Picks) -> tuple[list[list[str]], int]:
+    rows, flagged = [], 0
+    with Path(folder, "outputs.jsonl").open("rb") as file:
+        for record in map(json.loads, file):
+            rows.append([record["lists"][decoder][rank] for decoder, rank in picks])
+            flagged += record["flagged"]
+    return rows, flagged

@@ -1,0 +1,186 @@
+"""The workflow's targets: which systems each one measures, on which corpora and seeds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dpage.config.base import checked
+from dpage.config.params import Params
+from dpage.errors import DpageError
+from dpage.study import fingerprint, systems
+from dpage.study.jobs import Job, Setup
+from dpage.study.systems import System, Variant
+
+FORMATS = ("csv", "md", "tex")
+
+
+class MissingParent(DpageError):
+    """An ablation varies a system that the present lists do not make."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """One system measured on one corpus with one seed."""
+
+    setup: Setup
+    system: System
+    seed: int
+    scores: Job
+    labels: dict[str, Any] = field(default_factory=dict)
+
+
+def setup(params: Params, name: str) -> Setup:
+    corpus = params.data[name]
+    sizes = params.sizes.synthetic if corpus.synthetic else params.sizes.real
+    return Setup(params, name, corpus, sizes)
+
+
+def backbone(place: Setup) -> int:
+    return place.settings(Variant("the backbone", {})).layers
+
+
+def measure(
+    place: Setup, chosen: list[System], seeds: list[int], meaning: str | None = None
+) -> Iterator[Run]:
+    k = place.params.featured
+    by_name = {system.name: system for system in chosen}
+    rivals = {f"D-PAGE+{k} distinct": by_name.get(f"Beam-{k} distinct")}
+    for seed in seeds:
+        for system in chosen:
+            yield Run(
+                place, system, seed, place.score(system, seed, rivals.get(system.name), meaning)
+            )
+
+
+def paper(params: Params) -> Iterator[Run]:
+    for name in params.corpora:
+        place = setup(params, name)
+        yield from measure(place, systems.real(params, backbone(place)), params.seeds)
+    for name in params.synthetic:
+        yield from measure(setup(params, name), systems.synthetic(params), params.seeds)
+
+
+def comparison(params: Params) -> Iterator[Run]:
+    for name, seeds in params.comparison.seeds.items():
+        place = setup(params, name)
+        chosen = systems.featured(params, backbone(place))
+        yield from measure(place, chosen, seeds, params.comparison.meaning)
+
+
+def ablations(params: Params) -> Iterator[Run]:
+    for name in params.corpora:
+        place = setup(params, name)
+        known = {one.name: one for one in systems.real(params, backbone(place)) if not one.minor}
+        chosen = {}
+        for title, entry in params.ablations.items():
+            parent = known.get(entry.parent)
+            if title in known or not parent or not parent.model:
+                raise MissingParent(
+                    f"params.yaml: ablations.{title}: needs a name of its own, and a parent among "
+                    + ", ".join(name for name, system in known.items() if system.model)
+                )
+            model = Variant(title, {**parent.model.training, **entry.training})
+            known[title] = chosen[title] = replace(
+                parent,
+                name=title,
+                model=model if entry.training else parent.model,
+                decoding={**parent.decoding, **entry.decoding},
+            )
+            chosen[parent.name] = parent
+        yield from measure(place, list(chosen.values()), params.seeds)
+
+
+def sweeps(params: Params) -> Iterator[Run]:
+    for title, case in params.sweeps.cases.items():
+        for task in params.sweeps.tasks:
+            corpus: Any = params.data[task]
+            name = task
+            if case.shares:  # five times the sources, so that there are as many pairs
+                changes = {"shares": case.shares, "train": corpus.train * len(case.shares)}
+                corpus = checked(type(corpus), corpus.model_dump() | changes, f"sweeps: {title}")
+                name = f"{task}-{title}"
+            place = Setup(params, name, corpus, params.sweeps.training)
+            ours = systems.plus(params, case.patterns)
+            chosen = [ours, *[systems.dpage(case.patterns)] * case.paper_rule]
+            for run in measure(place, chosen, params.sweeps.seeds):
+                target = case.target if run.system is ours else None
+                yield replace(run, labels={"sweep": title, "task": task, "target": target})
+
+
+def translators(params: Params) -> Iterator[Run]:
+    name = params.translators.corpus
+    corpus: Any = params.data[name]
+    place, k = Setup(params, name, corpus, params.translators.training), len(corpus.translations)
+    for seed in params.translators.seeds:
+        for system in (systems.dpage(k), systems.plus(params, k)):
+            assert system.model
+            yield Run(place, system, seed, place.recover(system.model, seed))
+
+
+def _tables(*stems: str) -> list[str]:
+    return [f"{stem}.{extension}" for stem in stems for extension in FORMATS]
+
+
+# Each target's runs, and the files under results/PRESET that are sure to come of them.
+TARGETS: dict[str, tuple[Callable[[Params], Iterator[Run]], list[str]]] = {
+    "paper": (
+        paper,
+        [
+            *_tables(*(f"tables/table{number:02}" for number in range(1, 13))),
+            *(f"figures/figure{number}.{kind}" for number in (1, 2) for kind in ("png", "pdf")),
+            *("figures/tradeoff.png", "report.html", "metrics.json"),
+        ],
+    ),
+    "comparison": (comparison, _tables("comparison/evidence", "comparison/target")),
+    "ablations": (ablations, _tables("ablations/ablations")),
+    "sweeps": (sweeps, _tables("sweeps/sweeps")),
+    "translators": (translators, _tables("translators/translators")),
+}
+
+
+def report(params: Params, target: str) -> Job:
+    """The job that writes a target's results, with all the others upstream of it."""
+    corpora, models, measured, inputs = {}, {}, [], []
+    for run in TARGETS[target][0](params):
+        place, model = run.setup, run.system.model
+        common = {"corpus": place.name, "seed": run.seed}
+        corpora[place.name] = _corpus_facts(place)
+        inputs += [place.data(), run.scores]
+        if model:
+            inputs.append(trained := place.train(model, run.seed))
+            facts = {"name": model.name, "recipe": params.recipe, "folder": trained.folder}
+            models[trained.folder] = common | facts
+        facts = {"name": run.system.name, "model": model.name if model else ""}
+        measured.append(common | facts | run.labels | {"folder": run.scores.folder})
+    arguments = {
+        "target": target,
+        "preset": params.preset,
+        "featured": params.featured,
+        "corpora": corpora,
+        "models": list(models.values()),
+        "systems": measured,
+        "ablations": [
+            {"name": name, "parent": entry.parent, "overrides": entry.training | entry.decoding}
+            for name, entry in params.ablations.items()
+            if target == "ablations"
+        ],
+    }
+    unique = tuple({job.folder: job for job in inputs}.values())
+    return Job("report", f"results/{params.preset}", arguments, unique, fingerprint.code("report"))
+
+
+def _corpus_facts(place: Setup) -> dict[str, Any]:
+    corpus, params = place.corpus, place.params
+    kind = getattr(corpus, "corpus", corpus.kind).replace("wikianswers", "paralex")
+    in_paper = kind in ("ppdb", "paralex", "syn-sub", "syn-scale")
+    sizing = ("train", "test", "split", "common_words", "min_length", "max_length", "shares")
+    fields = type(corpus).model_fields
+    full = all(getattr(corpus, key) == fields[key].default for key in sizing if key in fields)
+    as_published = params.recipe == "paper" and not (place.sizes or params.training)
+    return {
+        "kind": corpus.kind,
+        "synthetic": corpus.synthetic,
+        "paper": kind if in_paper else None,
+        "paper_scale": in_paper and full and as_published,
+        "folder": place.data().folder,
+    }

@@ -1,0 +1,83 @@
+import os
+import subprocess
+import sys
+from itertools import product
+from types import SimpleNamespace
+
+import pytest
+import torch
+from hypothesis import settings
+
+import dpage
+from dpage.config.settings import Training
+from dpage.data.arrays import encode_pairs
+from dpage.data.vocabulary import Words
+from dpage.model.network import Network
+from dpage.model.store import Model
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+torch.set_num_threads(1)
+os.environ["OMP_NUM_THREADS"] = "1"
+
+TEXTS = [
+    ("a b c", "b c"),
+    ("a b c", "c a b d e"),
+    ("a b c", "e"),
+    ("d", "a a"),
+    ("e d c b a", "a b c d e a"),
+    ("b b", "d c e"),
+]
+
+
+@pytest.fixture
+def tiny():
+    """Builds an untrained model on five words, with its pairs."""
+
+    def build(texts=TEXTS, **changes):
+        small = {"embedding": 8, "hidden": 8, "pattern_size": 3, "patterns": 3, "dropout": 0}
+        training = Training(**(small | {"init": 0.8} | changes))
+        vocabulary = Words.learn(texts, 100)
+        torch.manual_seed(0)
+        network = Network(training, len(vocabulary)).eval()
+        return SimpleNamespace(
+            settings=training,
+            network=network,
+            vocabulary=vocabulary,
+            model=Model(network, vocabulary),
+            pairs=encode_pairs(texts, vocabulary, 50),
+        )
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def pair_file(tmp_path_factory):
+    """Raw text with two ways to rewrite each source, and a name and number of its own in each."""
+    syllables = ["ka", "lo", "mi", "ru", "ne", "to", "sha", "vi"]
+    lines = []
+    for number, parts in enumerate(product(syllables, repeat=3)):
+        name, count = "".join(parts).title(), 1000 + 7 * number
+        thing = ["books", "cups", "maps", "hats"][number % 4]
+        source = f"{name} bought {count} {thing}."
+        lines += [f"{source}\t{name} purchased {count} {thing}.\n"]
+        lines += [f"{source}\tThe {count} {thing} went to {name}!\n"]
+    path = tmp_path_factory.mktemp("pairs") / "pairs.tsv"
+    path.write_text("".join(lines))
+    return path
+
+
+@pytest.fixture(scope="session")
+def trained(pair_file, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    dpage.train(pair_file, folder, patterns=2, hidden=32, epochs=8, dropout=0.1)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "dpage", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+    return run

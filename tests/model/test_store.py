@@ -1,0 +1,47 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import dpage
+from dpage import DpageError
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def test_a_model_of_format_1_still_loads_and_says_the_same():
+    expected = json.loads((STORED / "format-1.json").read_text(encoding="utf-8"))
+    assert dpage.load(STORED / "format-1").paraphrase(list(expected)) == list(expected.values())
+
+
+def edit_config(folder, change):
+    config = json.loads((folder / "config.json").read_text())
+    change(config)
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[-10] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda m: flip_a_bit(m / "weights.safetensors"), "weights.safetensors: damaged"),
+        (lambda m: (m / "weights.safetensors").unlink(), "weights.safetensors: no such file"),
+        (lambda m: (m / "vocabulary.json").write_text("{}"), "vocabulary.json: damaged"),
+        (lambda m: (m / "config.json").write_text("{"), "config.json: damaged"),
+        (lambda m: (m / "config.json").write_text("[]"), "config.json: damaged"),
+        (lambda m: (m / "config.json").unlink(), "not a finished model"),
+        (lambda m: edit_config(m, lambda c: c.update(format_version=99)), "newer dpage"),
+        (lambda m: edit_config(m, lambda c: c["settings"].update(layers=3)), "do not fit"),
+    ],
+)
+def test_a_harmed_model_is_refused_with_its_cause(trained, tmp_path, harm, message):
+    copy = shutil.copytree(trained, tmp_path / "model")
+    harm(copy)
+    with pytest.raises(DpageError, match=message):
+        dpage.load(copy)

@@ -1,0 +1,76 @@
+from itertools import product
+from math import ceil
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dpage.config.corpus import SynOrder, SynScale, SynSub
+from dpage.config.settings import Training
+from dpage.data.arrays import encode_pairs
+from dpage.data.synthetic import generate
+from dpage.data.vocabulary import Words
+from dpage.metrics import label_recovery
+from dpage.training.assignment import Assigner, balanced, matched
+from dpage.training.edits import cluster_edits, edit_counts
+
+
+@given(st.integers(1, 5), st.integers(1, 3), st.integers(0, 1000))
+def test_matching_is_the_cheapest_that_respects_the_limit(targets, patterns, seed):
+    costs = np.random.default_rng(seed).random((targets + 1, patterns))
+    winners = matched(costs, np.array([7] * targets + [3]))
+    allowed = [
+        choice
+        for choice in product(range(patterns), repeat=targets)
+        if max(map(choice.count, choice)) <= ceil(targets / patterns)
+    ]
+    assert tuple(winners[:-1]) == min(allowed, key=lambda c: costs[range(targets), c].sum())
+    assert winners[-1] == costs[-1].argmin()
+
+
+@pytest.mark.parametrize("pairs", [40, 1200])
+def test_balancing_gives_equal_shares_though_one_pattern_is_always_best(pairs):
+    costs = np.random.default_rng(0).random((pairs, 4)) + np.array([0, 5, 5, 5])
+    assert np.bincount(balanced(costs)).tolist() == [pairs // 4] * 4
+
+
+@pytest.mark.parametrize("kind", [SynSub, SynScale, SynOrder])
+def test_edit_clusters_find_rare_patterns_from_one_target_a_source(kind):
+    examples = generate(kind(train=1500, valid=1, test=1, shares=[40, 25, 15, 10, 10]))[1]["train"]
+    texts, labels = [e[:2] for e in examples], [e[2] for e in examples]
+    words = Words.learn(texts, 1000)
+    pairs = encode_pairs(texts, words, 50)
+    costs = edit_counts(pairs, np.arange(1500), len(words)) @ cluster_edits(pairs, len(words), 5, 1)
+    found = costs.argmin(1).tolist()
+    assert label_recovery(found, labels, found, labels)["accuracy"] > 0.9
+
+
+def last_winners(losses, lengths, **settings):
+    texts = [(f"s{n} a", "t " * length) for n, length in enumerate(lengths)]
+    pairs = encode_pairs(texts, Words.learn(texts, 1000), 50)
+    assigner = Assigner(Training(patterns=2, **settings), pairs, 1000)
+    rounds = [assigner(np.arange(len(texts)), 0.5, torch.tensor(losses)) for _ in range(200)]
+    return torch.stack(rounds[-50:]).numpy()
+
+
+def test_a_dead_pattern_is_revived_with_the_pairs_that_suit_it_best():
+    losses = np.stack([np.zeros(100), np.linspace(2, 6, 100)], 1)
+    assert not last_winners(losses, [2] * 100).any()
+    winners = last_winners(losses, [2] * 100, min_share=0.2)
+    assert winners.mean() == pytest.approx(0.1, abs=0.02)
+    assert not winners[:, 20:].any()
+
+
+def test_a_slight_taste_for_one_length_is_cancelled_but_a_real_pattern_is_not():
+    long = np.arange(400) % 2
+    noise = np.random.default_rng(0).normal(0, 0.3, (400, 2))
+
+    def by_length(taste, **settings):
+        losses = noise + taste * np.stack([long, 1 - long], 1)
+        return (last_winners(losses, 1 + 3 * long, **settings) == long).mean()
+
+    assert by_length(0.6) > 0.9
+    assert by_length(0.6, length_weight=3) < 0.6
+    assert by_length(10, length_weight=3) == 1
