@@ -168,12 +168,12 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
 
 @app.command()
 def bench(
-    only: Annotated[list[str] | None, Option(help="training, decoding or scoring.")] = None,
+    only: Annotated[list[str] | None, Option(help="training, eole or scoring.")] = None,
     eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
     small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,
 ) -> None:
     """Measure speed on this device, as ratios within one run, and print JSON."""
-    from dpage.bench import run
+    from dpage.bench.suite import run
 
     print(json.dumps(run(only, eole, small), indent=1))
 

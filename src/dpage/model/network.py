@@ -5,7 +5,7 @@ vector, VAE's latent z, or for Seq2Seq a vector of no width. Shapes: B sources, 
 each (patterns or hypotheses), S and T source and target steps, H hidden units, P code units.
 """
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -29,8 +29,8 @@ class Memory(NamedTuple):
     hidden: Tensor  # [B, layers, H]
     cell: Tensor  # [B, layers, H]
 
-    def take(self, rows: Tensor) -> Self:
-        return self._make(part.index_select(0, rows) for part in self)
+    def take(self, rows: Tensor) -> "Memory":
+        return Memory(*(part.index_select(0, rows) for part in self))
 
 
 class Step(NamedTuple):

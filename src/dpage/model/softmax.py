@@ -16,7 +16,7 @@ def log_probability(
     """[N], for features [N, H] and words [N]. A shortlist must hold all of `words`."""
     if torch.is_grad_enabled():
         logits = functional.linear(features, weight, bias)
-        result: Tensor = _LogSoftmaxAt.apply(logits, words)
+        result: Tensor = _LogSoftmaxAt.apply(logits, words)  # type: ignore[no-untyped-call]
         return result
     picked = (features * weight[words]).sum(1) + bias[words]
     if shortlist is not None:

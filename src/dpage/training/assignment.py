@@ -22,8 +22,8 @@ def spread(costs: Floats) -> Ints:
     """The cheapest assignment of n pairs that gives no pattern more than ceil(n / K) of them."""
     pairs, patterns = costs.shape
     room = math.ceil(pairs / patterns)
-    seats: Ints = linear_sum_assignment(costs.repeat(room, axis=1))[1]
-    return seats // room
+    seats: Ints = linear_sum_assignment(costs.repeat(room, axis=1))[1] // room
+    return seats
 
 
 def matched(costs: Floats, group_of: Ints) -> Ints:

@@ -35,8 +35,9 @@ class Optimiser:
         # The fused kernels divide by this as they go, which clips without a pass of its own.
         excess = (norm / self.settings.clip).clamp_min(1)
         if self.settings.optimiser == "sgd":
+            no_momentum: list[torch.Tensor | None] = [None] * len(weights)
             sgd(
-                *(weights, gradients, [None] * len(weights)),
+                *(weights, gradients, no_momentum),
                 lr=rate,
                 momentum=0,
                 dampening=0,

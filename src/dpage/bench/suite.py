@@ -1,0 +1,33 @@
+"""`dpage bench`."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from dpage.bench import eole, scoring, training
+from dpage.bench.workload import Workload
+from dpage.errors import DpageError
+from dpage.model.device import default_device, describe
+
+log = logging.getLogger(__name__)
+
+
+def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any]:
+    """`peer` is a Python that has eole. Without one, the ratios against eole are null."""
+    load = Workload.on(default_device(), small)
+    parts: dict[str, Callable[[], dict[str, Any]]] = {
+        "eole": lambda: eole.compare(load, peer),
+        "training": lambda: training.compare(load),
+        "scoring": lambda: scoring.compare(200 if small else 20_000),
+    }
+    if unknown := set(only or ()) - set(parts):
+        raise DpageError(f"--only takes {', '.join(parts)}, not {min(unknown)}")
+    result: dict[str, Any] = {"hardware": describe(load.device), "torch": torch.__version__}
+    result |= {"words": load.words, "hidden": load.hidden, "batch_pairs": load.batch}
+    for name in only or parts:
+        log.info("measuring %s", name)
+        result |= parts[name]()
+    return result
