@@ -112,7 +112,7 @@ def paraphrase(
             score = f"{result.scores[place]:7.2f}  " * scores
             flag = "  (repeats)" * result.repeated[place]
             rows.append(f"  {chosen[place] if chosen else place + 1}  {score}{text}{flag}")
-        print(*rows, sep="\n", flush=True)
+        print(*rows, sep="\n")
     if repeats:
         log.warning("%d outputs repeat another or the source, even at the widest beam", repeats)
 
@@ -206,7 +206,7 @@ def _parse(settings: list[str] | None) -> dict[str, Any]:
 def _print_json(value: object) -> None:
     text = json.dumps(value, ensure_ascii=False)
     # JSON allows these three bare, but many readers would take them for the end of a line.
-    print(text.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}), flush=True)
+    print(text.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}))
 
 
 def _leads() -> bool:
@@ -219,7 +219,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO if _leads() else logging.ERROR)
     log.propagate = False
@@ -228,14 +228,18 @@ def main() -> None:
             app(prog_name="dpage")
     except SystemExit as end:
         if end.code == 128 + signal.SIGINT:
-            log.error(
-                "dpage: interrupted; the same command goes on from its last checkpoint, if any"
-            )
+            log.error("dpage: interrupted; the same command goes on from any checkpoint")
+        if isinstance(end.__context__, BrokenPipeError):  # which typer would pass over in silence
+            _end_on(end.__context__)
         raise
     except DpageError as error:
         sys.exit(f"dpage: {error}")
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
-        sys.exit(f"dpage: {error.filename or 'writing'}: {error.strerror or error}")
+        _end_on(error)
     except ModuleNotFoundError as error:
         sys.exit(f"dpage: {error.name} is not installed; it comes with dpage's extra [workflow]")
+
+
+def _end_on(error: OSError) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting would flush again
+    sys.exit(f"dpage: {error.filename or 'writing'}: {error.strerror or error}")

@@ -1,40 +1,7 @@
-import threading
-from collections import Counter
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """Serves `files` on loopback, failing first as often as `failures` says for that name."""
-    site = SimpleNamespace(files={}, failures=Counter(), requests=[])
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            name = self.path[1:]
-            site.requests.append(name)
-            if site.requests.count(name) <= site.failures[name]:
-                return self.send_error(503)
-            if name not in site.files:
-                return self.send_error(404)
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(site.files[name])))
-            self.end_headers()
-            self.wfile.write(site.files[name])
-
-        def log_message(self, *_):
-            pass
-
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
-    with HTTPServer(("127.0.0.1", 0), Handler) as http:
-        site.url = f"http://127.0.0.1:{http.server_port}"
-        threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
-        yield site
-        http.shutdown()
 
 
 @pytest.fixture
