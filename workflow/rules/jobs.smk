@@ -12,6 +12,11 @@ def spec(root):
     return lambda wildcards: graph.spec(graph.jobs[f"{root}/{wildcards.job}"])
 
 
+def cores(wildcards):
+    here = workflow.local_exec and workflow.is_main_process  # a cluster counts its own processors
+    return graph.cores(workflow.cores) if here else graph.params.threads
+
+
 def files(root, stage):
     return [f"{root}/{{job}}/{name}" for name in FILES[stage]]
 
@@ -25,7 +30,7 @@ rule split_corpus:
         "preparing data/{wildcards.job}"
     params:
         spec=spec("data"),
-    threads: graph.cores(workflow.cores)
+    threads: cores
     priority: 2
     shell:
         RUN
@@ -42,7 +47,7 @@ rule train_model:
         "training models/{wildcards.job}"
     params:
         spec=spec("models"),
-    threads: graph.cores(workflow.cores)
+    threads: cores
     priority: 1
     resources:
         gpu=graph.gpus(),
@@ -61,7 +66,7 @@ rule decode:
         "decoding outputs/{wildcards.job}"
     params:
         spec=spec("outputs"),
-    threads: graph.cores(workflow.cores)
+    threads: cores
     resources:
         gpu=graph.gpus(),
     shell:
@@ -79,7 +84,7 @@ rule score:
         "scoring scores/{wildcards.job}"
     params:
         spec=spec("scores"),
-    threads: graph.cores(workflow.cores)
+    threads: cores
     shell:
         RUN
 
