@@ -18,7 +18,8 @@ setup: .venv/installed
 
 .venv/installed: requirements.lock pyproject.toml workflow/launcher.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements.lock
+	-$(BIN)/python -m compileall -qq -j0 .venv/lib  # on all cores; a few files are for newer Pythons
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	cp workflow/launcher.py $(BIN)/launcher.py
 	printf '#!/bin/sh\nexec "$$(dirname "$$0")/python" "$$(dirname "$$0")/launcher.py" "$$@"\n' > $(BIN)/snakemake

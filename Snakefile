@@ -6,6 +6,7 @@ from dpage.study.graph import load
 from dpage.study.jobs import FILES
 
 graph = load(config)  # checks params.yaml, and turns it into jobs
+graph.drop_doubtful_stamps()
 
 
 include: "workflow/rules/jobs.smk"

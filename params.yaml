@@ -80,7 +80,7 @@ plus:  # what makes D-PAGE+ of D-PAGE
 
 data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
   meteor: {kind: meteor, split: pairs, train: 4500000, test: 500000}
-  meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 20000}
+  meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 10000}
   ppdb:
     kind: ppdb
     url: http://nlpgrid.seas.upenn.edu/PPDB/eng/ppdb-2.0-xxxl-phrasal.gz
@@ -109,7 +109,8 @@ data:  # docs/data.md lists each kind's keys; `path` names a local copy in place
 
 ablations:  # `snakemake ablations`
   rule-min: {parent: D-PAGE+4 distinct, training: {assignment: min}}
-  assignment-dropout: {parent: D-PAGE+4 distinct, training: {assignment_dropout: true}}
+  dropout: {parent: D-PAGE+4 distinct, training: {dropout: 0.2}}
+  assignment-dropout: {parent: dropout, training: {assignment_dropout: true}}
   input-feeding: {parent: D-PAGE+4 distinct, training: {input_feeding: true}}
   small-patterns: {parent: D-PAGE+4 distinct, training: {pattern_size: 2}}
 
@@ -124,7 +125,7 @@ sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recov
     unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
 
 comparison:  # `snakemake comparison`
-  seeds: {meteor: [1, 2, 3], meteor-pairs: [1]}
+  seeds: {meteor: [1, 2], meteor-pairs: [1]}
   meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
 
 translators:  # `snakemake translators`
@@ -147,8 +148,8 @@ presets:
       syn-sub: {words: 20, min_length: 6, max_length: 12, train: 1500, valid: 100}
       syn-scale: {train: 1500, valid: 100}
     sizes:
-      real: {embedding: 64, hidden: 64, pattern_size: 16, learning_rate: 0.01, batch: 600, epochs: 6, epoch_batches: 400}
-      synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 7}
+      real: {embedding: 64, hidden: 64, pattern_size: 16, dropout: 0, learning_rate: 0.01, batch: 600, epochs: 6, epoch_batches: 400}
+      synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 6}
   large:
     sizes:
       synthetic: {batch: 1024}

@@ -236,6 +236,10 @@ def main() -> None:
         sys.exit(f"dpage: {error}")
     except OSError as error:
         _end_on(error)
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and "memory" not in str(error):  # all that torch tells
+            raise
+        sys.exit("dpage: out of memory; try a smaller batch, beam or model, or fewer patterns")
     except ModuleNotFoundError as error:
         sys.exit(f"dpage: {error.name} is not installed; it comes with dpage's extra [workflow]")
 

@@ -7,9 +7,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from tqdm import tqdm
+
 from dpage import metrics
 from dpage.api import load
 from dpage.data.prepare import read_items
+from dpage.decoding.paraphraser import Paraphraser
 from dpage.errors import DpageError
 from dpage.model.store import HISTORY
 
@@ -21,11 +24,13 @@ TOKENIZE = "intl"  # splits punctuation off words in any script
 
 def held_out_summary(folder: Path) -> str:
     """Scores on the pairs that `dpage train` held out, beside those of copying the source."""
-    sources, references = read_items(folder, "test")
+    model = load(folder)
+    items = dict(zip(*read_items(folder, "test"), strict=True))
+    sources = _within_training_length(model, list(items))
     if not sources:
         return "There were too few sources to hold any out, so there are no scores."
-    log.info("scoring %d held-out sources", len(sources))
-    outputs = load(folder).paraphrase(sources)
+    references = [items[source] for source in sources]
+    outputs = model.paraphrase(tqdm(sources, "scoring", leave=False, disable=None), chunk=64)
     lines = [f"On {len(sources)} held-out sources:", f"{'':16}  BLEU   iBLEU  SARI   copies"]
     for name, rows in (("this model", outputs), ("copy the source", [[s] for s in sources])):
         scores = metrics.score(sources, rows, references, tokenize=TOKENIZE)
@@ -44,7 +49,8 @@ def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, A
         examples, shares = history["examples"], history["epochs"][-1]["shares"]
     except (ValueError, LookupError, TypeError) as error:
         raise DpageError(f"{folder / HISTORY}: damaged: {error}") from None
-    sources = [text for text in (examples if texts is None else texts) if text.strip()]
+    given = [text for text in (examples if texts is None else texts) if text.strip()]
+    sources = _within_training_length(model, given)
     if not sources:
         raise DpageError("there is no text to inspect the patterns on")
     outputs = model.paraphrase(sources)
@@ -62,6 +68,16 @@ def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, A
         }
         for k in range(model.patterns)
     ]
+
+
+def _within_training_length(paraphraser: Paraphraser, texts: list[str]) -> list[str]:
+    limit = paraphraser.model.network.settings.max_length
+    kept = [text for text in texts if len(paraphraser.model.vocabulary.encode(text).ids) <= limit]
+    if len(kept) < len(texts):
+        log.warning(
+            "left out %d sources: over max_length, %d tokens", len(texts) - len(kept), limit
+        )
+    return kept
 
 
 def readable(facts: dict[str, Any]) -> str:

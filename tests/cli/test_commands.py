@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typer.testing import CliRunner
 
 from dpage import DpageError
 from dpage.cli import app
+from dpage.describe import held_out_summary
 
 
 def call(*arguments, text=None):
@@ -150,3 +152,10 @@ def test_imports_run_one_way(modules, unwanted):
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not set(unwanted.split()) & set(loaded)
+
+
+def test_an_over_long_held_out_source_is_left_out_of_the_scores(trained, tmp_path, caplog):
+    folder = shutil.copytree(trained, tmp_path / "model")
+    (folder / "test.tsv").write_text("x " * 2000 + "\ty\nBo bought 12 cups.\tz\n")
+    assert held_out_summary(folder).startswith("On 1 held-out")
+    assert "left out 1 sources" in caplog.text

@@ -8,7 +8,7 @@ from dpage.config.settings import Decoding
 from dpage.data.arrays import Pairs, Ragged
 from dpage.data.batches import make_batch
 from dpage.data.vocabulary import SPECIALS, UNK
-from dpage.decoding.beam import beam_search
+from dpage.decoding.beam import _extend, beam_search
 from dpage.decoding.search import search
 from dpage.decoding.stepper import Stepper
 
@@ -96,3 +96,12 @@ def test_sampling_follows_the_models_probabilities(tiny):
     ratio = scores.count(first) / scores.count(second)
     assert ratio == pytest.approx(np.exp(first - second), rel=0.3)
     assert drawn == search(model, [source], [0], Decoding(search="sample"), 4000)[0][0]
+
+
+@pytest.mark.parametrize("words", [7, 64, 333])
+def test_the_search_by_blocks_finds_the_best_continuations(words):
+    torch.manual_seed(0)
+    totals, scores = torch.randn(6, 3), torch.randn(6, 3, words)
+    found, parents, tokens = _extend(totals, scores, 5)
+    best, places = (totals[..., None] + scores).flatten(1).topk(5)
+    assert torch.equal(found, best) and torch.equal(parents * words + tokens, places)

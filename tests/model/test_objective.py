@@ -17,9 +17,9 @@ VARIANTS = [
 ]
 
 
-def whole_batch(pairs, shortlist=None):
+def whole_batch(pairs):
     rows = longest_first(pairs, np.arange(len(pairs)))
-    return rows, make_batch(pairs, rows, CPU, shortlist)
+    return rows, make_batch(pairs, rows, CPU)
 
 
 def literal_loss(network, source, target, k):
@@ -91,7 +91,6 @@ def test_bfloat16_agrees_with_float32_and_reaches_every_weight(tiny, model, vari
     totals = []
     for enabled in (False, True):
         torch.manual_seed(1)
-        # oneDNN has bfloat16 LSTMs on some processors only.
         with (
             torch.backends.mkldnn.flags(False, allow_tf32=None),
             torch.autocast("cpu", enabled=enabled),
@@ -121,11 +120,12 @@ def test_blockwise_and_in_place_softmax_equal_cross_entropy(monkeypatch):
         torch.testing.assert_close(softmax.log_probability(*inputs, words, shortlist), among)
 
 
-def test_a_shortlist_holds_the_commonest_words_and_the_batchs_own(tiny):
-    pairs = tiny().pairs
-    batch = make_batch(pairs, np.array([2]), CPU, shortlist=5)
-    assert batch.shortlist.tolist() == sorted({*range(5), *batch.expected.tolist()})
-    assert len(batch.shortlist) == 6
+def test_bfloat16_keeps_a_sure_words_log_probability_near_zero():
+    torch.manual_seed(0)
+    weight, words = torch.randn(200, 64), torch.arange(200)
+    with torch.no_grad(), torch.autocast("cpu"):
+        sure = softmax.log_probability(0.6 * weight, weight, torch.randn(200), words)
+    assert sure.abs().mean() < 0.005
 
 
 def test_the_staircase_equals_a_plain_lstm_at_every_real_token():

@@ -118,3 +118,10 @@ def test_nothing_is_dropped_without_a_count_and_a_reason(tmp_path, caplog):
     drops = [message for message in caplog.messages if message.startswith("dropped 1")]
     assert len(drops) == 3
     assert "duplicate" in str(drops) and "max_length" in str(drops)
+
+
+def test_an_output_may_be_as_long_as_the_training_targets(tmp_path):
+    target = " ".join("abcdefghijklmnopqrst")
+    (tmp_path / "p.tsv").write_text(f"hi\t{target}\n")
+    model = dpage.train(tmp_path / "p.tsv", tmp_path / "m", patterns=1, epochs=80, dropout=0)
+    assert model.paraphrase(["hi"]) == [[target]]

@@ -149,14 +149,14 @@ def test_a_second_run_into_one_folder_is_refused(pair_file, tmp_path):
 def test_two_processes_make_the_same_updates_as_one(pair_file, tmp_path, settings):
     given = {key: str(value) for key, value in SMALL.items()} | {"dropout": "0"}
     given |= {"optimiser": "sgd", "learning_rate": "1", "assignment": "min"}
-    given |= {"shortlist": "null"} | dict(setting.split("=") for setting in settings)
+    given |= {"shortlist": "5"} | dict(setting.split("=") for setting in settings)
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     launch += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     launch += ["-m", "dpage", "train", pair_file, "--out", tmp_path / "two"]
     launch += [f"--set={key}={value}" for key, value in given.items()]
     done = subprocess.run(launch, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    dpage.train(pair_file, tmp_path / "one", **given | {"shortlist": None})
+    dpage.train(pair_file, tmp_path / "one", **given)
     one, two = (safetensors.torch.load(weights(tmp_path / name)) for name in ("one", "two"))
     torch.testing.assert_close(one, two, atol=1e-4, rtol=1e-4)
     assert json.loads((tmp_path / "two" / "history.json").read_text())["hardware"][:3] == "2 ×"

@@ -43,7 +43,10 @@ def test_dvc_shows_metrics_and_changed_parameters(copy):
 def test_a_new_beam_size_decodes_again_and_trains_nothing(copy, finished):
     copy.edit(decoding={"beam": 6})
     jobs = copy.jobs()
-    assert (jobs["training"], jobs["decoding"]) == (0, finished.first["decoding"])
+    assert (jobs["training"], jobs["decoding"]) == (
+        0,
+        finished.first["decoding"] - 2,
+    )  # two use no beam
 
 
 def test_one_more_k_trains_one_model_for_each_corpus(copy):
@@ -86,6 +89,12 @@ def test_pruning_removes_only_what_is_no_longer_named(copy):
     assert not list(copy.folder.glob("**/toy/seq2seq-l4-*/"))
     assert list(copy.folder.glob("models/toy/seq2seq-l1-*/"))
     assert (copy.folder / "data/toy/notes").exists()
+    assert copy.jobs() == {"writing": 1}
+
+
+def test_tables_that_git_puts_back_do_not_pass_for_newer_ones(copy):
+    copy.edit(depths=[1, 2])
+    copy.run("snakemake all --cores 1 && git checkout results")
     assert copy.jobs() == {"writing": 1}
 
 

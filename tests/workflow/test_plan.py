@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from dpage.config.settings import FOR_USERS, PLUS, Training
 from dpage.study import fingerprint
 from dpage.study.gpus import own_gpu
 from dpage.study.graph import Graph, upstream
+from dpage.study.run import run_job
 
 PARAMS = Path(__file__).parents[2] / "params.yaml"
 
@@ -127,3 +129,21 @@ def test_jobs_claim_a_gpu_only_when_they_will_use_one_and_each_gets_its_own(tmp_
             assert (first, second) == ("0", "1")
         with own_gpu(["0", "1"], tmp_path) as third:
             assert third == "1"
+
+
+def test_a_key_that_cannot_change_a_job_does_not_rename_it():
+    assert folders("train", training={"checkpoint_seconds": 5}) == folders("train")
+    assert len(folders("decode", decoding={"temperature": 0.5}) - folders("decode")) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"), [({"code": "0"}, "code has changed"), ({"device": "cuda"}, "no GPU")]
+)
+def test_a_job_refuses_to_run_other_than_as_planned(tmp_path, monkeypatch, change, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("dpage.study.run.visible_gpus", list)
+    graph = Graph(PARAMS, {})
+    spec = Path(graph.spec(graph.jobs[min(folders("train"))]))
+    spec.write_text(json.dumps(json.loads(spec.read_text()) | change))
+    with pytest.raises(DpageError, match=message):
+        run_job(spec)

@@ -10,6 +10,7 @@ from dpage.config.base import Config
 MAX_PATTERNS = 64
 MAX_BEAM = 256
 MAX_TOKENS = 1000
+HARMLESS = {"checkpoint_seconds"}  # the keys of Training that change nothing that is learnt
 
 Patterns = Annotated[int, Field(ge=1, le=MAX_PATTERNS)]
 Beam = Annotated[int, Field(ge=1, le=MAX_BEAM)]
@@ -88,6 +89,12 @@ class Decoding(Config):
         if self.distinct and self.search != "beam":
             raise ValueError("distinct chooses from beams, so it needs search: beam")
         return self
+
+    def in_effect(self) -> dict[str, object]:
+        """Only the keys that this search reads."""
+        own = {"beam": {"beam"}, "sample": {"temperature"}, "diverse": {"diversity"}}[self.search]
+        choosing = {"max_beam", "cut_penalty", "length_penalty"} if self.distinct else set()
+        return self.model_dump(include={"search", "distinct", "seed"} | own | choosing)
 
 
 # What turns D-PAGE into D-PAGE+, and how `dpage paraphrase` decodes unless told otherwise.

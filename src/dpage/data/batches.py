@@ -63,11 +63,11 @@ class Batch:
     lengths: Ints  # [B]: the target's, with its end marker
     positions: Tensor  # [N]: the cells of [B * T] that are not padding
     expected: Tensor  # [N]: the token to predict at each
-    shortlist: Tensor | None  # the commonest words, and all of this batch's targets
+    shortlist: Tensor | None  # words to score the patterns over, the targets' among them
 
 
 def make_batch(
-    pairs: Pairs, rows: Ints, device: torch.device, shortlist: int | None = None
+    pairs: Pairs, rows: Ints, device: torch.device, shortlist: Ints | None = None
 ) -> Batch:
     def send(values: Ints) -> Tensor:
         tensor = torch.from_numpy(values)
@@ -90,5 +90,5 @@ def make_batch(
         lengths=lengths,
         positions=send(positions),
         expected=send(expected),
-        shortlist=send(np.union1d(np.arange(shortlist), expected)) if shortlist else None,
+        shortlist=None if shortlist is None else send(shortlist),
     )

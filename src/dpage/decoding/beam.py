@@ -2,10 +2,13 @@
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from dpage.data.vocabulary import EOS
 from dpage.decoding.stepper import Hypothesis, Stepper
 from dpage.model.network import Step
+
+BLOCK = 16
 
 
 def beam_search(stepper: Stepper, beam: int, best: int) -> list[list[Hypothesis]]:
@@ -53,11 +56,20 @@ def beam_search(stepper: Stepper, beam: int, best: int) -> list[list[Hypothesis]
 
 def _extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
     """The best continuations [U, beam]: their totals, the rows that they extend, their tokens."""
-    width = min(beam, scores.shape[-1])
-    top, tokens = scores.topk(width)
-    candidates = (totals[..., None] + top).flatten(1)
+    words = scores.shape[-1]
+    # A maximum is ten times cheaper than a top-k, and the k best lie in the k best blocks.
+    blocks = (
+        functional.pad(scores, (0, -words % BLOCK), value=-torch.inf) if words % BLOCK else scores
+    )
+    blocks = blocks.unflatten(-1, (-1, BLOCK))
+    peaks = (totals[..., None] + blocks.amax(-1)).flatten(1)
+    best = peaks.topk(min(beam, peaks.shape[1])).indices
+    parents, block = best // blocks.shape[2], best % blocks.shape[2]
+    units = torch.arange(len(best), device=best.device)[:, None]
+    candidates = (totals[units, parents, None] + blocks[units, parents, block]).flatten(1)
     totals, chosen = candidates.topk(min(beam, candidates.shape[1]))
-    return totals, chosen // width, tokens.flatten(1).gather(1, chosen)
+    tokens = block[units, chosen // BLOCK] * BLOCK + chosen % BLOCK
+    return totals, parents[units, chosen // BLOCK], tokens.clamp_max(words - 1)
 
 
 def _follow(step: Step, units: Tensor, parents: Tensor) -> Step:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from dpage.config.settings import Decoding
+from dpage.config.settings import MAX_BEAM, Decoding
 from dpage.data.vocabulary import Source
 from dpage.decoding.search import Candidate, Lists, search
 from dpage.model.store import Model
@@ -29,7 +29,9 @@ def distinct_outputs(
     """
     unique = list(dict.fromkeys(decoders))
     results = {}
-    pending, beam = list(range(len(sources))), max(settings.beam, len(decoders) + 1)
+    # Each output gets a beam's worth of candidates, so that one decoder has as much choice as K.
+    beam = min(MAX_BEAM, settings.beam * max(map(decoders.count, unique)))
+    pending = list(range(len(sources)))
     while pending:
         found = search(model, [sources[row] for row in pending], unique, settings, beam)
         unsettled = []

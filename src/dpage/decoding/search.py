@@ -33,7 +33,9 @@ def search(
 ) -> list[Lists]:
     """Up to `best` candidates from each of `decoders`, for each source. None may be empty."""
     network, vocabulary = model.network, model.vocabulary
-    device, beam = network.bias.device, max(settings.beam, best)
+    device, beam = network.bias.device, best
+    if settings.search == "beam":
+        beam = max(settings.beam, best)
     codes = network.codes(max(decoders) + 1, settings.seed)[list(decoders)]
     encoded = Ragged.of([i for s in sources for i in s.ids], [len(s.ids) for s in sources])
     generator = torch.Generator().manual_seed(settings.seed)
@@ -47,7 +49,7 @@ def search(
             network,
             memory.take(source_of),
             codes.repeat(len(rows), 1)[:, None],
-            torch.from_numpy(2 * lengths + 10).to(device)[source_of],
+            torch.from_numpy(np.maximum(2 * lengths + 10, model.longest)).to(device)[source_of],
             vocabulary.slots,
         )
         if settings.search == "beam":

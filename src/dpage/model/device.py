@@ -26,4 +26,4 @@ def describe(device: torch.device) -> str:
 def precision(device: torch.device, bf16: bool) -> torch.autocast:
     """bfloat16 where it was asked for and is fast, which is on a GPU that has it in hardware."""
     fast = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=bf16 and fast)
+    return torch.autocast(device.type, torch.bfloat16, enabled=bf16 and fast, cache_enabled=False)

@@ -16,7 +16,7 @@ from dpage.config.settings import Training
 from dpage.data.arrays import Ints
 from dpage.data.batches import Batch
 from dpage.data.vocabulary import PAD
-from dpage.model.recurrence import State, run_staircase, run_to_ends
+from dpage.model.recurrence import State, run, run_staircase, run_to_ends
 from dpage.model.softmax import log_probability
 
 
@@ -126,7 +126,7 @@ class Network(nn.Module):
         inputs = self._decoder_inputs(previous, codes)
         if self.settings.input_feeding:
             inputs = torch.cat([inputs, last.features], -1)
-        outputs, state = self.decoder(inputs.flatten(0, 1)[None], last.state)
+        outputs, state = run(self.decoder, inputs.flatten(0, 1)[None], last.state)
         joined, attention = self._attend(memory, outputs.view(*previous.shape, -1))
         return Step(state, self._features(joined), attention)
 

@@ -1,23 +1,31 @@
 """Running a fused LSTM over sequences of unequal length, with little work on the padding."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_sequence
 
 from dpage.data.arrays import Ints
 
 State = tuple[Tensor, Tensor]  # hidden and cell, each [layers, rows, H]
 
 
+def run(lstm: nn.LSTM, inputs: Tensor | PackedSequence, state: State | None = None) -> Any:
+    """Outside autocast, under which cuDNN would use float16 and lose small gradients."""
+    with torch.autocast(inputs.data.device.type, enabled=False):
+        return lstm(inputs.float(), state and (state[0].float(), state[1].float()))
+
+
 def run_to_ends(lstm: nn.LSTM, inputs: Tensor, lengths: Ints) -> tuple[Tensor, State]:
     """Outputs [T, rows, H], and each row's state at its own last token."""
     if lengths.min() == len(inputs):
-        outputs, state = lstm(inputs)
+        outputs, state = run(lstm, inputs)
         return outputs, state
     packed = pack_padded_sequence(inputs, torch.from_numpy(lengths), enforce_sorted=False)
-    outputs, state = lstm(packed)
+    outputs, state = run(lstm, packed)
     return pad_packed_sequence(outputs)[0], state
 
 
@@ -33,7 +41,7 @@ def run_staircase(lstm: nn.LSTM, inputs: Tensor, state: State, lengths: Ints) ->
         alive = int(np.count_nonzero(lengths > start))
         end = int(lengths[alive * 2 // 3]) if alive > 32 else steps
         state = state[0][:, :alive].contiguous(), state[1][:, :alive].contiguous()
-        outputs, state = lstm(inputs[start:end, :alive], state)
+        outputs, state = run(lstm, inputs[start:end, :alive], state)
         stairs.append(functional.pad(outputs, (0, 0, 0, rows - alive)))
         start = end
     return torch.cat(stairs)

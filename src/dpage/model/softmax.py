@@ -18,7 +18,8 @@ def log_probability(
         logits = functional.linear(features, weight, bias)
         result: Tensor = _LogSoftmaxAt.apply(logits, words)  # type: ignore[no-untyped-call]
         return result
-    picked = (features * weight[words]).sum(1) + bias[words]
+    # A matrix product, so that bfloat16 rounds it as it does the same logit in the normaliser.
+    picked = torch.baddbmm(bias[words, None, None], features[:, None], weight[words, :, None])
     if shortlist is not None:
         weight, bias = weight[shortlist], bias[shortlist]
     rows, width = BLOCKS[features.device.type]
@@ -29,7 +30,7 @@ def log_probability(
         )
         for part in features.split(rows)
     ]
-    return picked - torch.cat(totals)
+    return picked.flatten() - torch.cat(totals)
 
 
 def _log_sum_exp(logits: Tensor) -> Tensor:

@@ -32,6 +32,7 @@ VOCABULARIES: dict[str, type[Words] | type[Subwords]] = {"words": Words, "subwor
 class Model:
     network: Network
     vocabulary: Vocabulary
+    longest: int = 0  # tokens in the longest training target, which any output may reach
 
 
 def save_model(folder: Path, model: Model, history: dict[str, Any]) -> None:
@@ -45,6 +46,7 @@ def save_model(folder: Path, model: Model, history: dict[str, Any]) -> None:
     config = {
         "format_version": FORMAT_VERSION,
         "settings": model.network.settings.model_dump(),
+        "longest_target": model.longest,
         "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()},
     }
     write_json(folder / CONFIG, config)
@@ -56,7 +58,7 @@ def publish(finished: Path, folder: Path) -> None:
 
 
 def load_model(folder: Path, device: torch.device) -> Model:
-    settings, checksums = read_config(folder)
+    settings, longest, checksums = _read_config(folder)
     contents = {}
     for name in (WEIGHTS, VOCABULARY):
         with reading(folder / name):
@@ -72,10 +74,10 @@ def load_model(folder: Path, device: torch.device) -> Model:
         raise DpageError(
             f"{folder / CONFIG}: damaged: its settings do not fit the weights"
         ) from None
-    return Model(network.to(device).eval(), vocabulary)
+    return Model(network.to(device).eval(), vocabulary, longest)
 
 
-def read_config(folder: Path) -> tuple[Training, dict[str, str]]:
+def _read_config(folder: Path) -> tuple[Training, int, dict[str, str]]:
     path = folder / CONFIG
     if not path.is_file():
         raise DpageError(
@@ -85,7 +87,8 @@ def read_config(folder: Path) -> tuple[Training, dict[str, str]]:
     try:
         config = json.loads(path.read_bytes())
         require_known_format(path, config["format_version"])
-        return checked(Training, config["settings"], str(path)), dict(config["sha256"])
+        settings = checked(Training, config["settings"], str(path))
+        return settings, int(config["longest_target"]), dict(config["sha256"])
     except (ValueError, KeyError, TypeError) as error:
         raise DpageError(f"{path}: damaged: {error}") from None
 

@@ -51,4 +51,16 @@ def _parse(module: str) -> tuple[str, list[str]]:
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[bool(ast.get_docstring(node)) :]
     templates = [content(template) for template in sorted(path.parent.glob(f"{path.stem}.*.j2"))]
-    return ast.unparse(tree) + "".join(templates), imports
+    return digest([_outline(tree), templates]), imports
+
+
+def _outline(node: object) -> object:
+    """Unlike `ast.dump` and `ast.unparse`, the same under every version of Python."""
+    if isinstance(node, ast.Constant):
+        return repr(node.value)
+    if isinstance(node, ast.AST):
+        return type(node).__name__, [(name, _outline(v)) for name, v in ast.iter_fields(node) if v]
+    if isinstance(node, list):
+        padded = isinstance(node[0], ast.FormattedValue)  # 3.12 may end a format with a ""
+        return [item for item in map(_outline, node) if not (padded and item == "''")]
+    return node

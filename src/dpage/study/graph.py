@@ -1,5 +1,7 @@
 """params.yaml as a graph of jobs: all that the Snakefile needs to know."""
 
+import json
+import math
 import os
 import re
 import shutil
@@ -20,8 +22,8 @@ from dpage.study.targets import TARGETS, MissingParent, report
 
 class Graph:
     def __init__(self, path: Path, overrides: Mapping[str, Any]) -> None:
-        self.presets = load_presets(path, overrides)
-        self.params = next(iter(self.presets.values()))
+        self.path = path
+        self.params = next(iter(load_presets(path, overrides).values()))
         self.reports: dict[str, Job] = {}
         self.refusals: dict[str, str] = {}
         for target in TARGETS:
@@ -46,6 +48,13 @@ class Graph:
         job = self.reports[target]
         return f"{job.folder}/stamps/{target}-{fingerprint.digest([job.arguments, job.code])}"
 
+    def drop_doubtful_stamps(self) -> None:
+        """Two for one target mean that git has put other results back beside a newer stamp."""
+        for target in self.reports:
+            stamps = list(Path(self.stamp(target)).parent.glob(f"{target}-*"))
+            for stamp in stamps if len(stamps) > 1 else ():
+                stamp.unlink()
+
     def spec(self, job: Job) -> str:
         """Write down a job for `dpage job`, out of reach of later edits to params.yaml."""
         arguments = job.arguments
@@ -54,9 +63,16 @@ class Graph:
             name = self.stamp(arguments["target"])
             arguments = arguments | {"stamp": name}
         path = SCRATCH / "jobs" / f"{name}.json"
-        gpu = job.stage in ("train", "decode") and self.params.device != "cpu"
-        how = {"gpu": gpu, "threads": self.params.threads, "code": job.code}
-        write_json(path, {"stage": job.stage, "folder": job.folder, "arguments": arguments} | how)
+        how = {
+            "device": self.params.device if job.stage in ("train", "decode") else "cpu",
+            "threads": self.params.threads,
+            "code": job.code,
+            "pinned": job.stage in self.params.pin,
+        }
+        spec = {"stage": job.stage, "folder": job.folder, "arguments": arguments} | how
+        # On a cluster the job's node comes here too, and two writers would share a partial file.
+        if not path.exists() or json.loads(path.read_bytes()) != json.loads(json.dumps(spec)):
+            write_json(path, spec)
         return str(path)
 
     def gpus(self) -> int:
@@ -66,12 +82,12 @@ class Graph:
 
     def cores(self, offered: int) -> int:
         """How many of `--cores` such a job claims: more, if they overstate what the machine has."""
-        return self.params.threads * max(1, offered // _processors())
+        return self.params.threads * math.ceil(offered / _processors())
 
     def prune(self) -> None:
         """Remove the jobs that no target of any preset names."""
         reports = list(self.reports.values())
-        for params in self.presets.values():
+        for params in load_presets(self.path).values():
             for target in TARGETS:
                 with suppress(MissingParent):
                     reports.append(report(params, target))

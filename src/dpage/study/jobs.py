@@ -1,13 +1,13 @@
 """Jobs, whose paths carry fingerprints so that a stale result never passes for a fresh one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from dpage.config.base import checked
 from dpage.config.corpus import Corpus
 from dpage.config.params import Params
-from dpage.config.settings import Decoding, Training
+from dpage.config.settings import HARMLESS, Decoding, Training
 from dpage.study import fingerprint
 from dpage.study.systems import TOP, Keys, System, Variant
 
@@ -60,8 +60,10 @@ class Setup:
         return self._job("data", "split", {"corpus": self.corpus.model_dump()}, contents)
 
     def train(self, model: Variant, seed: int) -> Job:
-        arguments = {"settings": self.settings(model, seed).model_dump()}
-        return self._job("train", model.name, arguments, data=self.data())
+        settings = self.settings(model, seed)
+        arguments = {"settings": settings.model_dump(exclude=HARMLESS)}
+        job = self._job("train", model.name, arguments, data=self.data())
+        return replace(job, arguments=job.arguments | {"settings": settings.model_dump()})
 
     def decode(self, system: System, model: Variant, seed: int) -> Job:
         values = self.params.decoding.model_dump() | dict(system.decoding)
@@ -70,7 +72,7 @@ class Setup:
         listed = not self.corpus.synthetic and system.decoders <= TOP[-1]
         if decoding.search == "beam" and not decoding.distinct and listed:
             best = max(best, decoding.beam)  # the whole beam, so that one search serves many
-        arguments = {"decoding": decoding.model_dump(), "decoders": system.decoders, "best": best}
+        arguments = {"decoding": decoding.in_effect(), "decoders": system.decoders, "best": best}
         trained = self.train(model, seed)
         return self._job("decode", model.name, arguments, data=self.data(), model=trained)
 

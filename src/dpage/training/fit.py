@@ -57,6 +57,7 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
         history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
-        save_model(folder, Model(learner.network, vocabulary), facts | history)
+        longest = int(train.targets.lengths.max())
+        save_model(folder, Model(learner.network, vocabulary, longest), facts | history)
         (folder / CHECKPOINT).unlink()
     team.wait()

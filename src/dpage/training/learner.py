@@ -8,6 +8,7 @@ from torch.nn.parallel import DistributedDataParallel
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
 from dpage.data.batches import make_batch, plan_evaluation
+from dpage.data.vocabulary import SPECIALS
 from dpage.model.device import precision
 from dpage.model.network import Network
 from dpage.model.objective import Objective
@@ -21,7 +22,7 @@ class Learner:
         torch.manual_seed(settings.seed)
         self.settings, self.pairs, self.device = settings, pairs, device
         self.decoders = settings.patterns if settings.model == "dpage" else 1
-        self.shortlist = min(settings.shortlist, words) if settings.shortlist else None
+        self.next_step = -1
         self.network = Network(settings, words).to(device)
         self.optimiser = Optimiser(self.network, settings)
         self.assigner = Assigner(settings, pairs, words)
@@ -41,7 +42,10 @@ class Learner:
     def update(self, rows: Ints, step: int, progress: float, halvings: int = 0) -> Tensor:
         """Learn from one batch. Returns its summed loss, then each pattern's count of pairs."""
         rank, size = team.rank(), team.size()
-        self._reseed(step, rank)
+        # cuDNN rebuilds its dropout state on a new seed, so a GPU gets one only after a break.
+        if self.device.type != "cuda" or step != self.next_step:
+            self._reseed(step, rank)
+        self.next_step = step + 1
         mine = slice(rank, None, size)
         idle = rank >= len(rows)  # such a process still owes the others a gradient, of zero
 
@@ -52,9 +56,8 @@ class Learner:
             winners = self.assigner(rows, progress, team.total(pooled))
             return winners[:1] if idle else winners[mine]
 
-        batch = make_batch(
-            self.pairs, rows[:1] if idle else rows[mine], self.device, self.shortlist
-        )
+        share = rows[:1] if idle else rows[mine]
+        batch = make_batch(self.pairs, share, self.device, self._shortlist(rows))
         self.objective.train()
         with precision(self.device, self.settings.bf16):
             losses, winners = self.objective(batch, assign)
@@ -67,9 +70,15 @@ class Learner:
     def validate(self, pairs: Pairs) -> float:
         """Nats a target token."""
         self._reseed(0, 0)  # Noise and VAE draw the same numbers at each validation
-        with precision(self.device, self.settings.bf16):
-            losses, _ = explain(self.network, pairs)
+        self.next_step = -1
+        losses, _ = explain(self.network, pairs)
         return float(losses.sum() / (pairs.targets.lengths + 1).sum())
+
+    def _shortlist(self, rows: Ints) -> Ints | None:
+        if not self.settings.shortlist:
+            return None
+        first = np.arange(min(max(self.settings.shortlist, SPECIALS), len(self.network.bias)))
+        return np.union1d(first, self.pairs.targets.padded(rows))
 
     def _reseed(self, step: int, rank: int) -> None:
         """Seeding each step anew means that a checkpoint needs no generator's state."""

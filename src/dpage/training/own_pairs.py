@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from dpage.config.base import checked
 from dpage.config.corpus import PairFile
-from dpage.config.settings import Training
+from dpage.config.settings import HARMLESS, Training
 from dpage.data.prepare import prepare, read_split
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 WORK = "dpage-training"  # inside the model's folder, until the model is finished
 REQUEST = "request.json"
 HELD_OUT = "test.tsv"
-HARMLESS = {"checkpoint_seconds"}  # changes nothing that is learnt
 
 
 def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) -> None:

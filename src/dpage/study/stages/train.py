@@ -4,8 +4,6 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from dpage.config.settings import Training
 from dpage.model.store import CONFIG, publish
 from dpage.training.fit import fit
@@ -15,10 +13,8 @@ log = logging.getLogger(__name__)
 
 def run(out: Path, settings: dict[str, Any], data: str) -> None:
     work = "scratch" / out
-    work.mkdir(parents=True, exist_ok=True)
-    with FileLock(work / "lock"):  # a job may outlive the Snakemake that started it
-        if (work / CONFIG).exists():
-            log.info("already trained")
-        else:
-            fit(Path(data), work, Training(**settings))
-        publish(work, out)
+    if (work / CONFIG).exists():
+        log.info("already trained")
+    else:
+        fit(Path(data), work, Training(**settings))
+    publish(work, out)
