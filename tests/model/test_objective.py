@@ -47,8 +47,10 @@ def literal_loss(network, source, target, k):
 def test_two_passes_give_the_gradient_of_equation_14(tiny, variant):
     built = tiny(**variant)
     network, pairs = built.network.train(), built.pairs
-    network.patterns.data *= 3  # far enough apart that no one pattern wins every pair
     rows, batch = whole_batch(pairs)
+    for _ in range(50):  # the test shows more if no one pattern wins every pair
+        if len(Objective(network)(batch)[1].unique()) == 1:
+            network.patterns.data.normal_()
     losses, winners = Objective(network)(batch)
 
     minima = []

@@ -21,9 +21,14 @@ def _training_keys(values: dict[str, Any]) -> dict[str, Any]:
     if fixed := [key for key in SET_BY_THE_STUDY if key in values]:
         raise ValueError(f"{fixed[0]} is set for each model; use the lists at the top of the file")
     apart = {key: value for key, value in values.items() if key not in ("tied", "bidirectional")}
+    _require(Training, apart)
+    _require(Training, {key: values[key] for key in values.keys() - apart.keys()})
+    return values
+
+
+def _require(kind: type[Config], values: dict[str, Any]) -> dict[str, Any]:
     try:
-        checked(Training, apart, "")
-        checked(Training, {key: values[key] for key in values.keys() - apart.keys()}, "")
+        checked(kind, values, "")
     except DpageError as error:
         raise ValueError(str(error)) from None
     return values
@@ -36,6 +41,7 @@ def _no_repeats(values: list[Any]) -> list[Any]:
 
 
 Overrides = Annotated[dict[str, Any], AfterValidator(_training_keys)]
+DecodingOverrides = Annotated[dict[str, Any], AfterValidator(lambda keys: _require(Decoding, keys))]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.+-]*$")]  # safe as a folder's name
 Once = AfterValidator(_no_repeats)
 Seeds = Annotated[list[Seed], Field(min_length=1), Once]
@@ -59,7 +65,7 @@ class Scoring(Config):
 class Ablation(Config):
     parent: str
     training: Overrides = Field(default_factory=dict)
-    decoding: dict[str, Any] = Field(default_factory=dict)
+    decoding: DecodingOverrides = Field(default_factory=dict)
 
 
 class SweepCase(Config):

@@ -51,7 +51,5 @@ class Stepper:
             )
         full = self.limits <= written
         if full.any():
-            ending = scores[full, :, EOS]
-            scores[full] = -torch.inf
-            scores[full, :, EOS] = ending
+            scores[full, :, :EOS] = scores[full, :, EOS + 1 :] = -torch.inf
         return step, scores

@@ -17,7 +17,7 @@ from dpage.data.arrays import Ints
 from dpage.data.batches import Batch
 from dpage.data.vocabulary import PAD
 from dpage.model.recurrence import State, run, run_staircase, run_to_ends
-from dpage.model.softmax import log_probability
+from dpage.model.softmax import all_logits, log_probability
 
 
 class Memory(NamedTuple):
@@ -131,11 +131,11 @@ class Network(nn.Module):
         return Step(state, self._features(joined), attention)
 
     def next_words(self, memory: Memory, step: Step) -> Tensor:
-        """Equation 11: log-probabilities [B, R, words]."""
-        logits = functional.linear(step.features, self.words[-1], self.bias).float()
+        """Equation 11: log-probabilities [B, R, words], without gradients."""
+        logits = all_logits(step.features, self.words[-1], self.bias)
         if not self.settings.copying:
-            return logits.log_softmax(-1)
-        gate = self.gate(step.features).float()
+            return torch.log_softmax(logits, -1, out=logits)
+        gate = self.gate(step.features)
         sources = memory.tokens[:, None].expand_as(step.attention)
         mixed = logits.softmax(-1).mul_(gate.sigmoid())
         mixed.scatter_add_(-1, sources, (-gate).sigmoid() * step.attention)

@@ -1,5 +1,6 @@
-"""The output layer, where most of the work is: the log-probability of one given word a row."""
+"""The output layer, where most of the work is. It goes through the vocabulary a block at a time."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -13,46 +14,64 @@ BLOCKS = {"cpu": (1024, 1024), "cuda": (16384, 16384)}
 def log_probability(
     features: Tensor, weight: Tensor, bias: Tensor, words: Tensor, shortlist: Tensor | None = None
 ) -> Tensor:
-    """[N], for features [N, H] and words [N]. A shortlist must hold all of `words`."""
-    if torch.is_grad_enabled():
-        logits = functional.linear(features, weight, bias)
-        result: Tensor = _LogSoftmaxAt.apply(logits, words)  # type: ignore[no-untyped-call]
-        return result
+    """Of one word a row: [N], for features [N, H]. A shortlist must hold all of `words`."""
     # A matrix product, so that bfloat16 rounds it as it does the same logit in the normaliser.
-    picked = torch.baddbmm(bias[words, None, None], features[:, None], weight[words, :, None])
+    rows, biases = weight.index_select(0, words), bias.index_select(0, words)
+    picked = torch.baddbmm(biases[:, None, None], features[:, None], rows[:, :, None]).flatten()
     if shortlist is not None:
         weight, bias = weight[shortlist], bias[shortlist]
-    rows, width = BLOCKS[features.device.type]
-    blocks = list(zip(weight.split(width), bias.split(width), strict=True))
-    totals = [
-        torch.stack([_log_sum_exp(functional.linear(part, *block)) for block in blocks]).logsumexp(
-            0
-        )
-        for part in features.split(rows)
-    ]
-    return picked.flatten() - torch.cat(totals)
+    features, weight, bias = (tensor.to(picked.dtype) for tensor in (features, weight, bias))
+    if torch.is_grad_enabled():
+        normaliser: Tensor = _Normaliser.apply(features, weight, bias)  # type: ignore[no-untyped-call]
+        return picked - normaliser
+    parts = features.split(BLOCKS[features.device.type][0])  # no logit is kept
+    totals = [[total for _, _, total in _exponentials(part, weight, bias)] for part in parts]
+    return picked - torch.cat([torch.stack(part).logsumexp(0) for part in totals])
 
 
-def _log_sum_exp(logits: Tensor) -> Tensor:
-    """Overwrites `logits`, to spare a second block."""
-    top = logits.amax(1, keepdim=True)
-    return logits.sub_(top).exp_().sum(1, dtype=torch.float32).log() + top[:, 0]
+def all_logits(features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """[..., words], without gradients."""
+    rows = features.flatten(0, -2)
+    logits = rows.new_empty(len(rows), len(weight))
+    for block in _blocks(weight):
+        torch.addmm(bias[block], rows, weight[block].T, out=logits[:, block])
+    return logits.view(*features.shape[:-1], -1)
 
 
-class _LogSoftmaxAt(torch.autograd.Function):
-    """Minus cross_entropy, with the logits' own memory in place of its three further copies."""
+def _blocks(weight: Tensor) -> list[slice]:
+    width = BLOCKS[weight.device.type][1]
+    return [slice(start, start + width) for start in range(0, len(weight), width)]
+
+
+def _exponentials(
+    features: Tensor, weight: Tensor, bias: Tensor
+) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+    """For each block: exp(logits - top), each row's top logit, and its log-sum-exp."""
+    for block in _blocks(weight):
+        logits = functional.linear(features, weight[block], bias[block])
+        top = logits.amax(1)
+        shifted = logits.sub_(top[:, None]).exp_()
+        yield shifted, top, shifted.sum(1, dtype=torch.float32).log() + top
+
+
+class _Normaliser(torch.autograd.Function):
+    """The log-sum-exp of each row's logits, which are stored once and become their own gradient."""
 
     @staticmethod
-    def forward(context: Any, logits: Tensor, words: Tensor) -> Tensor:
-        words = words[:, None]
-        shifted = logits.detach().sub_(logits.amax(1, keepdim=True))
-        picked = shifted.gather(1, words)
-        totals = shifted.exp_().sum(1, keepdim=True, dtype=torch.float32)
-        context.save_for_backward(shifted, totals, words)
-        return (picked - totals.log())[:, 0]
+    def forward(context: Any, features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        shifted, tops, totals = zip(*_exponentials(features, weight, bias), strict=True)
+        result = torch.stack(totals).logsumexp(0)
+        context.save_for_backward(features, weight, (torch.stack(tops) - result).exp(), *shifted)
+        return result
 
     @staticmethod
-    def backward(context: Any, outer: Tensor) -> tuple[Tensor, None]:
-        weights, totals, words = context.saved_tensors
-        gradient = weights.mul_(-outer[:, None] / totals)
-        return gradient.scatter_add_(1, words, outer[:, None].to(gradient.dtype)), None
+    def backward(context: Any, outer: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        features, weight, scales, *shifted = context.saved_tensors
+        of_features, of_weight = torch.zeros_like(features), torch.empty_like(weight)
+        of_bias = []
+        for block, scale, values in zip(_blocks(weight), scales * outer, shifted, strict=True):
+            of_logits = values.mul_(scale[:, None])
+            of_features.addmm_(of_logits, weight[block])
+            torch.mm(of_logits.T, features, out=of_weight[block])
+            of_bias.append(of_logits.sum(0))
+        return of_features, of_weight, torch.cat(of_bias)

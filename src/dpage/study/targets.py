@@ -72,7 +72,9 @@ def ablations(params: Params) -> Iterator[Run]:
         place = setup(params, name)
         known = {one.name: one for one in systems.real(params, backbone(place)) if not one.minor}
         chosen = {}
-        for title, entry in params.ablations.items():
+        # An entry may vary another, so those that vary the study's own systems come first.
+        entries = sorted(params.ablations.items(), key=lambda item: item[1].parent not in known)
+        for title, entry in entries:
             parent = known.get(entry.parent)
             if title in known or not parent or not parent.model:
                 raise MissingParent(
