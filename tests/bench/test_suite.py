@@ -58,10 +58,12 @@ def test_useful_flop_is_what_torch_counts_without_padding(changes, monkeypatch):
     sources, targets = (Ragged.of(SPECIALS + np.arange(6 * n), [n] * 6) for n in (5, 7))
     pairs, settings = Pairs(sources, targets, rows, rows), LOAD.settings(**changes)
     objective = Objective(Network(settings, LOAD.words))
-    with FlopCounterMode(display=False) as counter:
+    aten = torch.ops.aten
+    in_place = {aten.addmm_: lambda _, left, right, **__: 2 * left[0] * left[1] * right[1]}
+    with FlopCounterMode(display=False, custom_mapping=in_place) as counter:
         objective(make_batch(pairs, rows, CPU))[0].sum().backward()
     counts = counter.get_flop_counts()["Global"]
-    in_weights = counts[torch.ops.aten.mm] + counts[torch.ops.aten.addmm]  # attention is bmm
+    in_weights = counts[aten.mm] + counts[aten.addmm] + counts[aten.addmm_]  # attention is bmm
     # The encoder's first state is a constant, so torch computes no gradient for it.
     spared = 2 * len(rows) * settings.layers * 4 * settings.hidden**2
     assert useful_flop(settings, LOAD.words, pairs, rows) == in_weights + spared
