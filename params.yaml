@@ -80,7 +80,7 @@ plus:  # what makes D-PAGE+ of D-PAGE
 
 data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
   meteor: {kind: meteor, split: pairs, train: 4500000, test: 500000}
-  meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 10000}
+  meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 6000}
   ppdb:
     kind: ppdb
     url: http://nlpgrid.seas.upenn.edu/PPDB/eng/ppdb-2.0-xxxl-phrasal.gz
