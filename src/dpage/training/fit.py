@@ -3,6 +3,9 @@
 import logging
 from itertools import groupby, islice
 from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
 
 from dpage.config.settings import Training
 from dpage.data.arrays import encode_pairs
@@ -18,6 +21,7 @@ from dpage.training.loop import Loop
 
 log = logging.getLogger(__name__)
 
+BAR: dict[str, Any] = {"unit": " pairs", "delay": 2, "leave": False, "disable": None}
 EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
 
 
@@ -25,12 +29,15 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
     """Train into `folder`, from its checkpoint if it has one. The caller holds its lock."""
     kind = VOCABULARIES[settings.tokens]
     if team.rank() == 0 and not (folder / CHECKPOINT).exists():
+        log.info("learning the vocabulary")
         learnt = kind.learn(read_split(data, "train"), settings.vocabulary)
         write_bytes(folder / VOCABULARY, learnt.to_bytes())
     team.wait()
     vocabulary = kind.from_bytes((folder / VOCABULARY).read_bytes())
     train, valid = (
-        encode_pairs(read_split(data, name), vocabulary, settings.max_length)
+        encode_pairs(
+            tqdm(read_split(data, name), "encoding", **BAR), vocabulary, settings.max_length
+        )
         for name in ("train", "valid")
     )
     too_long = train.too_long + valid.too_long
