@@ -21,7 +21,7 @@ from dpage.data.prepare import prepare
 from dpage.metrics import score
 
 RAW_LINES, TRAIN_PAIRS, TEST_ITEMS = 35_291_309, 4_826_492, 500_000  # as in Paralex
-STEPS, SOURCES = 3, 16
+STEPS, SOURCES = 2, 16
 
 Work = Callable[[], dict[str, Any]]
 
@@ -50,10 +50,12 @@ def scoring(share: float, folder: Path) -> Work:
 
 def network(share: float, folder: Path) -> Work:
     """A few steps of D-PAGE-8 over arrays of the whole size, then a few sources decoded."""
-    from dpage.bench.workload import Workload  # the other stages' memory should not count torch
+    # Imported here, because the other stages' memory should not count torch.
+    from dpage.bench.eole import END_BIAS
+    from dpage.bench.workload import Workload
     from dpage.config.settings import Decoding
     from dpage.data.batches import plan_epoch
-    from dpage.data.vocabulary import SPECIALS, Words
+    from dpage.data.vocabulary import EOS, SPECIALS, Words
     from dpage.decoding.search import search
     from dpage.model.device import default_device
     from dpage.model.store import Model
@@ -71,6 +73,7 @@ def network(share: float, folder: Path) -> Work:
         for step, rows in enumerate(batches[:STEPS]):
             learner.update(rows, step, 0.5).tolist()
         marks.append(time.perf_counter())
+        learner.network.bias.data[EOS] = -END_BIAS  # or so young a model would stop at once
         sources = [words.encode(text) for text in paraphrase_like(SOURCES)[0]]
         found = search(Model(learner.network.eval(), words), sources, [0], Decoding(), 1)
         marks.append(time.perf_counter())
