@@ -3,6 +3,11 @@
 # `dpage job SPEC`, under the Python that runs Snakemake. Progress shows, and is also kept.
 RUN = "{sys.executable:q} -m dpage job {params.spec:q} 2>&1 | tee -a {log:q} >&2"
 
+# Snakemake's limit on jobs a second starts one more endless timer with each job that ends. After a
+# few dozen, the scheduler takes half a core from training. Only a cluster needs the limit.
+if workflow.scheduling_settings and not workflow.non_local_exec:
+    workflow.scheduling_settings.max_jobs_per_timespan = None
+
 
 def needs(root):
     return lambda wildcards: ancient(graph.jobs[f"{root}/{wildcards.job}"].needs)
