@@ -125,7 +125,7 @@ sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recov
     unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
 
 comparison:  # `snakemake comparison`
-  seeds: {meteor: [1, 2], meteor-pairs: [1]}
+  seeds: {meteor: [1], meteor-pairs: [1]}
   meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
 
 translators:  # `snakemake translators`

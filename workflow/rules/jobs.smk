@@ -5,8 +5,9 @@ RUN = "{sys.executable:q} -m dpage job {params.spec:q} 2>&1 | tee -a {log:q} >&2
 
 # Snakemake's limit on jobs a second starts one more endless timer with each job that ends. After a
 # few dozen, the scheduler takes half a core from training. Only a cluster needs the limit.
-if workflow.scheduling_settings and not workflow.non_local_exec:
-    workflow.scheduling_settings.max_jobs_per_timespan = None
+onstart:
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
 
 
 def needs(root):
