@@ -12,6 +12,7 @@ training: {}  # the last word on every model, e.g. {epochs: 3}
 decoding:
   beam: 5
   max_beam: 40  # how far the distinct option may widen it
+  pooled: true
   cut_penalty: 1.0
   length_penalty: 0.3
   temperature: 1.0  # of sampling
@@ -72,8 +73,10 @@ sizes:  # changes to the recipe, by kind of corpus
   synthetic: {}
 
 plus:  # what makes D-PAGE+ of D-PAGE
-  assignment: matched
+  lexicon: 2.0
+  assignment: remembered
   assignment_dropout: false
+  assignment_noise: 1.0
   edit_weight: 1.0
   length_weight: 3.0
   min_share: 0.2
@@ -81,6 +84,7 @@ plus:  # what makes D-PAGE+ of D-PAGE
 data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
   meteor: {kind: meteor, split: pairs, train: 4500000, test: 500000}
   meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 6000}
+  meteor-sources: {kind: meteor, split: sources, train: null, test: 100000}
   ppdb:
     kind: ppdb
     url: http://nlpgrid.seas.upenn.edu/PPDB/eng/ppdb-2.0-xxxl-phrasal.gz
@@ -109,6 +113,11 @@ data:  # docs/data.md lists each kind's keys; `path` names a local copy in place
 
 ablations:  # `snakemake ablations`
   rule-min: {parent: D-PAGE+4 distinct, training: {assignment: min}}
+  rule-matched: {parent: D-PAGE+4 distinct, training: {assignment: matched}}
+  rule-balanced: {parent: D-PAGE+4 distinct, training: {assignment: balanced}}
+  no-lexicon: {parent: D-PAGE+4 distinct, training: {lexicon: 0}}
+  no-noise: {parent: D-PAGE+4 distinct, training: {assignment_noise: 0}}
+  unpooled: {parent: D-PAGE+4 distinct, decoding: {pooled: false}}
   dropout: {parent: D-PAGE+4 distinct, training: {dropout: 0.2}}
   assignment-dropout: {parent: dropout, training: {assignment_dropout: true}}
   input-feeding: {parent: D-PAGE+4 distinct, training: {input_feeding: true}}
@@ -125,12 +134,12 @@ sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recov
     unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
 
 comparison:  # `snakemake comparison`
-  seeds: {meteor: [1], meteor-pairs: [1]}
+  seeds: {meteor: [1, 2, 3]}  # by corpus; a preset adds the other split
   meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
 
 translators:  # `snakemake translators`
   corpus: bible
-  seeds: [1]
+  seeds: [1, 2, 3]
   training: {tokens: subwords, vocabulary: 1500, max_length: 100, copying: true, layers: 1, bidirectional: true, embedding: 64, hidden: 64, pattern_size: 16, shortlist: 400, learning_rate: 0.01, batch: 800, epochs: 4, epoch_batches: 300}
 
 presets:
@@ -150,10 +159,15 @@ presets:
     sizes:
       real: {embedding: 64, hidden: 64, pattern_size: 16, dropout: 0, learning_rate: 0.01, batch: 600, epochs: 6, epoch_batches: 400}
       synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 6}
+    comparison:
+      seeds: {meteor-pairs: [1, 2, 3]}
   large:
+    comparison: &both-splits
+      seeds: {meteor-sources: [1, 2, 3]}
     sizes:
       synthetic: {batch: 1024}
   paper:
     corpora: [ppdb, paralex]
     patterns: [2, 4, 5, 8]
     recipe: paper
+    comparison: *both-splits

@@ -14,7 +14,7 @@ from dpage.api import load
 from dpage.data.prepare import read_items
 from dpage.decoding.paraphraser import Paraphraser
 from dpage.errors import DpageError
-from dpage.model.store import HISTORY
+from dpage.model.layout import HISTORY
 
 log = logging.getLogger(__name__)
 

@@ -42,6 +42,10 @@ def test_lines_come_back_as_written(lines, end, encoding):
         ("a", b"ok\n" * 5000 + b"caf\xe9\n", "utf-8", "line 5001: not utf-8.*--encoding"),
         ("a", b"ok\n\x00\x01", "utf-8", "line 2: .*binary"),
         ("a", "ok".encode("utf-16"), "utf-8", "line 1: .*--encoding utf-16"),
+        ("a", "ok".encode("utf-16"), None, "line 1: .*saved as UTF-8"),
+        ("a", b"caf\xe9", None, "line 1: not utf-8 text; save it as UTF-8"),
+        ("a", b"one\rtwo\r", None, "CR alone"),
+        ("a", b"one\r" * 50_000, None, "CR alone"),
         ("a", b"okay", "utf-16", "line 1: not utf-16"),
         ("a", b"ok", "klingon", "unknown encoding 'klingon'"),
         ("a", b"ok", "hex", "unknown encoding 'hex'"),
@@ -49,7 +53,7 @@ def test_lines_come_back_as_written(lines, end, encoding):
         ("a.gz", gzip.compress(b"ok\n" * 99)[:-9], "utf-8", "cut-off"),
         ("a.gz", b"plain", "utf-8", "damaged gzip"),
     ],
-    ids=range(9),
+    ids=lambda value: repr(value)[:20],
 )
 def test_faults_name_file_line_and_cause(write, name, content, encoding, message):
     path = write(name, content)

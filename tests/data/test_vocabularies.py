@@ -14,9 +14,18 @@ def round_trip(vocabulary, text):
     return vocabulary.decode(source.ids, range(len(source.ids)), source)
 
 
-@given(st.text(st.characters(codec="utf-8")).filter(str.strip))
+VISIBLE = st.characters(codec="utf-8", exclude_categories=["Zs"], exclude_characters="\t")
+
+
+@given(st.text(VISIBLE | st.just(" ")).filter(str.strip))
 def test_subwords_give_any_text_back(text):
     assert round_trip(SUBWORDS, text) == text
+
+
+def test_a_kind_of_space_that_was_never_learnt_is_a_plain_one():
+    assert SUBWORDS.encode("Zoë\u00a0saw\t42\u202fcats") == SUBWORDS.encode("Zoë saw 42 cats")
+    french = Subwords.learn([(f"oui {n}\u00a0!", "non\u00a0!") for n in range(30)], 50)
+    assert round_trip(french, "oui\u00a0!\u2009non") == "oui\u00a0! non"
 
 
 @pytest.mark.parametrize(

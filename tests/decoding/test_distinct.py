@@ -33,6 +33,28 @@ def test_a_candidate_that_keeps_the_name_beats_any_that_loses_it():
     assert chosen("see Zorb", {"look": -1, "view Zorb": -30}, keep=["Zorb"]) == ["view Zorb"]
 
 
+def test_half_a_character_ranks_last_unless_the_source_has_one():
+    beam = {"a\ufffd": -1, "b": -30}
+    assert (chosen("s", beam), chosen("s\ufffd", beam)) == (["b"], ["a\ufffd"])
+
+
+def test_pooling_picks_what_the_beams_agree_on_and_gives_it_to_who_likes_it_best():
+    first = {"own": -1, "x": -1.2, "y": -1.4}
+    second = {"mine": -1, "x": -1.5, "y": -1.1}
+    assert chosen("s", first, second) == ["own", "mine"]
+    assert chosen("s", first, second, pooled=True) == ["x", "y"]
+    assert chosen("s", second, first, pooled=True) == ["y", "x"]
+
+
+def test_a_pooled_output_still_comes_from_its_decoders_own_beam():
+    assert chosen("s", {"x": -1, "y": -1.1}, {"z": -9}, pooled=True) == ["x", "z"]
+
+
+def test_pooling_changes_nothing_for_one_beam():
+    beams = [{"a b": -1, "s": -2, "b": -1.2, "c": -4, "d": -5}] * 3
+    assert chosen("s", *beams, pooled=True, length_penalty=0.3) == ["b", "a b", "c"]
+
+
 def test_cutting_and_padding_can_be_penalised():
     beam = {"the time": -1, "the time to do it": -1.2, "a time to act": -1.8}
     assert chosen("the time to do", beam) == ["the time"]

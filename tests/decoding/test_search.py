@@ -17,6 +17,7 @@ VARIANTS = [
     {"input_feeding": True},
     {"copying": True, "bidirectional": True},
     {"model": "vae"},
+    {"lexicon": 2, "copying": True},
     {"model": "noise"},
     {"model": "seq2seq"},
 ]

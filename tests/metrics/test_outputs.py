@@ -63,3 +63,9 @@ def test_a_source_without_references_is_named_by_line(write):
 def test_a_file_with_nothing_to_score_is_refused(write):
     with pytest.raises(DpageError, match="no record with a source"):
         score_file(write(record("", "")), [("a", "x")])
+
+
+@pytest.mark.parametrize("source", ["Zoe\u0308 has cats", "Zoë\u00a0has\tcats"])
+def test_a_source_finds_the_references_of_one_that_looks_the_same(tmp_path, source):
+    (tmp_path / "out.jsonl").write_text(json.dumps({"source": source, "paraphrases": ["a b"]}))
+    assert score_file(tmp_path / "out.jsonl", [("Zoë has cats", "a b")])["coverage"] == 1

@@ -14,6 +14,7 @@ VARIANTS = [
     {},
     {"input_feeding": True},
     {"layers": 1, "tied": True, "bidirectional": True, "copying": True, "init": None},
+    {"lexicon": 2, "copying": True},
 ]
 
 
@@ -35,7 +36,8 @@ def literal_loss(network, source, target, k):
         hidden, state = network.decoder(torch.cat(parts)[None], state)
         attention = (network.key(encoded) @ hidden[0]).softmax(0)
         features = network.combine(torch.cat([attention @ encoded, hidden[0]])).tanh()
-        probability = (output @ features + network.bias).softmax(0)[word]
+        own = settings.lexicon * network.lexicon[:, k] if settings.lexicon else 0
+        probability = (output @ features + network.bias + own).softmax(0)[word]
         if settings.copying:
             gate = network.gate(features)[0].sigmoid()
             probability = gate * probability + (1 - gate) * attention[source == word].sum()

@@ -47,6 +47,41 @@ def test_edit_clusters_find_rare_patterns_from_one_target_a_source(kind):
     assert label_recovery(found, labels, found, labels)["accuracy"] > 0.9
 
 
+def remembering(targets, **settings):
+    texts = [(source, f"t{n}") for source, count in targets.items() for n in range(count)]
+    words = Words.learn(texts, 1000)
+    settings = Training(patterns=2, assignment="remembered", **settings)
+    assigner = Assigner(settings, encode_pairs(texts, words, 50), len(words))
+    return lambda rows, losses: assigner(np.array(rows), 0.5, torch.tensor(losses)).tolist()
+
+
+def test_a_target_yields_to_one_from_an_earlier_batch_that_needs_the_pattern_more():
+    assign = remembering({"a": 2, "b": 1})
+    assert assign([0], [[1.0, 9.0]]) == [0]
+    assert assign([2, 1], [[1.0, 2.0], [1.0, 2.0]]) == [0, 1]
+    assert assign([0], [[1.0, 1.5]]) == [1]  # and now the other's need is the greater
+
+
+@given(st.integers(1, 8), st.integers(0, 1000))
+def test_within_one_batch_remembered_is_matched(targets, seed):
+    random = np.random.default_rng(seed)
+    groups = np.array([0] * 3 + [1] * targets + [2])
+    rows, costs = random.permutation(len(groups)), random.random((len(groups), 2))
+    assign = remembering({"a": 3, "b": targets, "c": 1})
+    assert assign(rows, costs) == matched(costs, groups[rows]).tolist()
+
+
+def test_a_source_with_many_targets_is_still_shared_equally():
+    losses = np.random.default_rng(0).random((101, 2)) + np.array([0, 5])
+    assert np.bincount(remembering({"a": 101})(range(101), losses)).tolist() == [51, 50]
+
+
+def test_noise_draws_each_pattern_as_often_as_it_explains_the_pair():
+    losses = np.tile(-np.log([0.8, 0.2]), (4000, 1))
+    assert not last_winners(losses, [2] * 4000).any()
+    assert last_winners(losses, [2] * 4000, assignment_noise=1).mean() == pytest.approx(0.2, 0.1)
+
+
 def last_winners(losses, lengths, **settings):
     texts = [(f"s{n} a", "t " * length) for n, length in enumerate(lengths)]
     pairs = encode_pairs(texts, Words.learn(texts, 1000), 50)

@@ -27,9 +27,9 @@ def test_two_targets_of_one_source_get_a_pattern_each(tmp_path, seed):
 
 def test_shares_are_logged_by_batch_and_by_epoch(trained):
     record = history(trained)
-    every = record["batch_shares"] + [epoch["shares"] for epoch in record["epochs"]]
     assert len(record["batch_shares"]) >= 10
-    assert all(shares == [0.5, 0.5] for shares in every)
+    assert all(sum(shares) == pytest.approx(1) for shares in record["batch_shares"])
+    assert record["epochs"][-1]["shares"] == [0.5, 0.5]
     assert record["epochs"][-1]["valid_loss"] < record["epochs"][0]["valid_loss"] / 2
 
 

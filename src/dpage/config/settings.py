@@ -29,6 +29,7 @@ class Training(Config):
     embedding: Width = 500
     hidden: Width = 500
     pattern_size: Width = 64
+    lexicon: NonNegativeFloat = 0.0
     bidirectional: bool = False
     input_feeding: bool = False
     tied: bool = False
@@ -42,8 +43,9 @@ class Training(Config):
     max_length: int = Field(50, ge=1, le=MAX_TOKENS)
 
     # Assignment
-    assignment: Literal["min", "matched", "balanced"] = "min"
+    assignment: Literal["min", "matched", "remembered", "balanced"] = "min"
     assignment_dropout: bool = True
+    assignment_noise: NonNegativeFloat = 0.0
     edit_weight: NonNegativeFloat = 0.0
     length_weight: NonNegativeFloat = 0.0
     min_share: float = Field(0.0, ge=0, le=1)
@@ -78,6 +80,7 @@ class Decoding(Config):
     beam: Beam = 5
     distinct: bool = False
     max_beam: Beam = 40
+    pooled: bool = False
     cut_penalty: NonNegativeFloat = 0.0
     length_penalty: NonNegativeFloat = 0.0
     temperature: PositiveFloat = 1.0
@@ -93,16 +96,24 @@ class Decoding(Config):
     def in_effect(self) -> dict[str, object]:
         """Only the keys that this search reads."""
         own = {"beam": {"beam"}, "sample": {"temperature"}, "diverse": {"diversity"}}[self.search]
-        choosing = {"max_beam", "cut_penalty", "length_penalty"} if self.distinct else set()
-        return self.model_dump(include={"search", "distinct", "seed"} | own | choosing)
+        if self.distinct:
+            own |= {"max_beam", "pooled", "cut_penalty", "length_penalty"}
+        return self.model_dump(include={"search", "distinct", "seed"} | own)
 
 
 # What turns D-PAGE into D-PAGE+, and how `dpage paraphrase` decodes unless told otherwise.
 PLUS: dict[str, object] = {
-    "assignment": "matched",
+    "lexicon": 2.0,
+    "assignment": "remembered",
     "assignment_dropout": False,
+    "assignment_noise": 1.0,
     "edit_weight": 1.0,
     "length_weight": 3.0,
     "min_share": 0.2,
 }
-FOR_USERS: dict[str, object] = {"distinct": True, "cut_penalty": 1.0, "length_penalty": 0.3}
+FOR_USERS: dict[str, object] = {
+    "distinct": True,
+    "pooled": True,
+    "cut_penalty": 1.0,
+    "length_penalty": 0.3,
+}

@@ -23,8 +23,11 @@ _UNDECODABLE = "\udcff"
 codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))
 
 
-def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the lines of a file, or of standard input for None, without their line ends."""
+def read_lines(path: Path | None, encoding: str | None = None) -> Iterator[str]:
+    """Yield the lines of a file, or of standard input for None, without their line ends.
+
+    An `encoding` of None is UTF-8 where the user has no option to name another.
+    """
     if path is None:
         yield from decode_lines(sys.stdin.buffer, "standard input", encoding)
         return
@@ -34,17 +37,20 @@ def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def decode_lines(
-    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str = "utf-8"
+    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str | None = None
 ) -> Iterator[str]:
     """Yield the lines of an open stream, which `name` stands for in messages."""
     try:
-        text = io.TextIOWrapper(stream, encoding, errors="dpage-mark", newline="\n")
+        text = io.TextIOWrapper(stream, encoding or "utf-8", errors="dpage-mark", newline="\n")
     except LookupError:
         raise DpageError(f"{name}: unknown encoding {encoding!r}; try utf-8 or cp1252") from None
     number = 0
     try:
         # Room for a byte-order mark, CRLF and one character too many.
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 4), ""), 1):
+            if number == 1 and "\r" in line.rstrip("\r\n") and not line.endswith("\n"):
+                _check(line[:MAX_LINE], f"{name}, line 1", encoding)
+                raise DpageError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
             if "\0" in line or _UNDECODABLE in line or len(line) > MAX_LINE:
                 _check(line, f"{name}, line {number}", encoding)
             yield line.rstrip("\r\n").removeprefix("\ufeff")
@@ -57,19 +63,19 @@ def decode_lines(
             text.detach()  # or the wrapper would close a stream that is the caller's
 
 
-def _check(line: str, where: str, encoding: str) -> None:
+def _check(line: str, where: str, encoding: str | None) -> None:
     if "\0" in line:
-        raise DpageError(
-            f"{where}: holds a NUL byte, so the file is binary, or needs --encoding utf-16"
-        )
+        cure = "needs --encoding utf-16" if encoding else "is UTF-16 and should be saved as UTF-8"
+        raise DpageError(f"{where}: holds a NUL byte, so the file is binary, or {cure}")
     if _UNDECODABLE in line:
         raise _wrong_encoding(where, encoding)
     if len(line.removesuffix("\n").removesuffix("\r").removeprefix("\ufeff")) > MAX_LINE:
         raise DpageError(f"{where}: longer than the limit of {MAX_LINE:,} characters")
 
 
-def _wrong_encoding(where: str, encoding: str) -> DpageError:
-    return DpageError(f"{where}: not {encoding} text; name the file's encoding with --encoding")
+def _wrong_encoding(where: str, encoding: str | None) -> DpageError:
+    cure = "name the file's encoding with --encoding" if encoding else "save it as UTF-8"
+    return DpageError(f"{where}: not {encoding or 'utf-8'} text; {cure}")
 
 
 @contextmanager

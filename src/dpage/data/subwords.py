@@ -29,6 +29,7 @@ PRACTICE = 10  # one in so many of the other kept words is slotted too, so that 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{So}]"
 _RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+"
 _WORD = regex.compile(rf"(?V1)({_RUN}(?:(?:[-.@/]|(?<=\d)[,:](?=\d)){_RUN})*|{_UNSPACED})")
+_OTHER_SPACE = regex.compile(r"(?V1)[[\p{Zs}\t]--[ ]]")
 _SPACE_MARK = "\u2581"  # sentencepiece writes a space so, and would read a user's as one
 
 
@@ -91,7 +92,7 @@ class Subwords:
     def encode(self, text: str) -> Source:
         if not text.strip():
             return Source([], [])
-        parts = _WORD.split(f" {text}")
+        parts = _WORD.split(f" {_OTHER_SPACE.sub(self._learnt_or_plain, text)}")
         rare = [word for word in dict.fromkeys(parts[1::2]) if word not in self._rank][:SLOTS]
         return Source(self._ids(parts, rare), rare)
 
@@ -113,6 +114,10 @@ class Subwords:
             else:
                 text += self._pieces.decode([index for index in run if index != UNK])
         return text.removeprefix(" ")
+
+    def _learnt_or_plain(self, space: regex.Match[str]) -> str:
+        """A no-break space, say, that training never showed would reach the network as bytes."""
+        return " " if self._pieces.piece_to_id(space[0]) == UNK else space[0]
 
     def _slotted_in_training(self, word: str, source: str) -> bool:
         if word not in self._rank:

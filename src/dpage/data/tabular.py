@@ -28,8 +28,6 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
     """Yield the source and target cell of each row below the header, if there is one."""
     lines = read_lines(Path(file.path), file.encoding)
     head = list(islice(lines, HEAD))
-    if len(head) == 1 and "\r" in head[0]:
-        raise DpageError(f"{file.path}: its lines end in CR alone; save it with LF or CRLF")
     if is_csv:
         rows = _csv_rows(chain(head, lines), _delimiter(head, file), file)
     else:

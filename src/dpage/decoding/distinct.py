@@ -1,5 +1,6 @@
 """K outputs that differ from each other and from the source, each from its own decoder's beam."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,9 @@ from dpage.model.store import Model
 
 LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
 UNUSABLE = 1e6
+OWN_SCORE = 0.01  # its weight when pooled: it decides who writes a text, and hardly which texts
 
+_BROKEN = "\ufffd"  # what is left of a character whose bytes were only partly written
 _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|\S")
 
 
@@ -30,7 +33,10 @@ def distinct_outputs(
     unique = list(dict.fromkeys(decoders))
     results = {}
     # Each output gets a beam's worth of candidates, so that one decoder has as much choice as K.
-    beam = min(MAX_BEAM, settings.beam * max(map(decoders.count, unique)))
+    beam = settings.beam * max(map(decoders.count, unique))
+    if settings.pooled:  # narrow beams share little but their shortest texts
+        beam *= 2
+    beam = min(MAX_BEAM, beam)
     pending = list(range(len(sources)))
     while pending:
         found = search(model, [sources[row] for row in pending], unique, settings, beam)
@@ -56,12 +62,17 @@ def choose(
     columns: dict[tuple[str, ...], int] = {}
     costs = np.full((len(lists), sum(map(len, lists)) + len(lists)), UNUSABLE)
     offered: dict[tuple[int, int], Candidate] = {}
+    scores = _pooled(lists) if settings.pooled else {}
     for decoder, candidates in enumerate(lists):
         for candidate in candidates:
             tokens = _tokens(candidate.text)
             if not tokens or tokens == original:
                 continue
-            cost = -candidate.score + LOST_WORD * sum(word not in candidate.text for word in keep)
+            cost = -candidate.score
+            if settings.pooled:
+                cost = OWN_SCORE * cost - (1 - OWN_SCORE) * scores[candidate.text]
+            cost += LOST_WORD * sum(word not in candidate.text for word in keep)
+            cost += LOST_WORD * (_BROKEN in candidate.text and _BROKEN not in source)
             cost += settings.length_penalty * abs(len(tokens) - len(original))
             cost += settings.cut_penalty * (_within(tokens, original) or _within(original, tokens))
             cell = decoder, columns.setdefault(tokens, len(columns))
@@ -72,6 +83,16 @@ def choose(
     cells = list(enumerate(linear_sum_assignment(costs * tilt)[1].tolist()))
     outputs = [offered.get(cell, lists[cell[0]][0]) for cell in cells]
     return outputs, [float(costs[cell]) for cell in cells]
+
+
+def _pooled(lists: Lists) -> dict[str, float]:
+    """The log of each text's mean probability over the decoders, as far as their beams show it."""
+    totals: dict[str, float] = {}
+    for candidates in lists:
+        for text, score in candidates:
+            share = score - math.log(len(lists))
+            totals[text] = np.logaddexp(totals[text], share) if text in totals else share
+    return totals
 
 
 def _tokens(text: str) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ class Stepper:
     def advance(self, last: Step, previous: Tensor, written: int) -> tuple[Step, Tensor]:
         """Log-probabilities [U, R, words] of what follows `written` tokens."""
         step = self.network.step(self.memory, last, previous, self.codes)
-        scores = self.network.next_words(self.memory, step)
+        scores = self.network.next_words(self.memory, step, self.codes)
         scores[..., PAD] = scores[..., BOS] = -torch.inf
         if written == 0:
             scores[..., EOS] = -torch.inf

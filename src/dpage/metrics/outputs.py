@@ -1,6 +1,7 @@
 """Reading and scoring a file of outputs: one {"source": …, "paraphrases": […]} a line."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -24,18 +25,23 @@ def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> 
     kept = [(line, source.strip(), row) for line, source, row in records if source.strip()]
     if not kept:
         raise DpageError(f"{path}: there is no record with a source to score")
-    targets: dict[str, dict[str, None]] = {source: {} for _, source, _ in kept}
+    targets: dict[str, dict[str, None]] = {_look(source): {} for _, source, _ in kept}
     for source, target in pairs:
         # A blank reference would lift the brevity penalty from every short output.
-        if source.strip() in targets and target.strip():
-            targets[source.strip()][target.strip()] = None
+        if (key := _look(source)) in targets and target.strip():
+            targets[key][target.strip()] = None
     for line, source, _ in kept:
-        if not targets[source]:
+        if not targets[_look(source)]:
             raise DpageError(f"{path}, line {line}: no reference has the source {source[:80]!r}")
     sources = [source for _, source, _ in kept]
-    references = [list(targets[source]) for source in sources]
+    references = [list(targets[_look(source)]) for source in sources]
     result = score(sources, [row for _, _, row in kept], references, **options)
     return {**result, "skipped": len(records) - len(kept)}
+
+
+def _look(source: str) -> str:
+    """Equal for sources that differ only in white space or in how accents are composed."""
+    return " ".join(unicodedata.normalize("NFC", source).split())
 
 
 def _records(path: Path) -> Iterator[Record]:

@@ -3,6 +3,9 @@
 They differ in the *code* that conditions a decoder: D-PAGE's pattern embedding, Noise's random
 vector, VAE's latent z, or for Seq2Seq a vector of no width. Shapes: B sources, R decoder rows for
 each (patterns or hypotheses), S and T source and target steps, H hidden units, P code units.
+
+With a *lexicon*, each pattern also has a bias for every word. Its code then ends in a one-hot tag,
+which only the output layer reads.
 """
 
 from typing import NamedTuple
@@ -68,6 +71,10 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(settings.dropout)
         if settings.model == "dpage":
             self.patterns = nn.Parameter(torch.randn(settings.patterns, self.code_size))
+        self.lexicon: nn.Parameter | None = None
+        if settings.model == "dpage" and settings.lexicon:
+            tags = settings.patterns + -settings.patterns % 8  # a GPU multiplies in eights
+            self.lexicon = nn.Parameter(torch.zeros(words, tags))
         if settings.model == "vae":
             self.posterior = nn.Linear(2 * hidden, 2 * self.code_size)
             self.latent = nn.Linear(self.code_size, layers * hidden, bias=False)
@@ -80,9 +87,15 @@ class Network(nn.Module):
     def codes(self, decoders: int, seed: int) -> Tensor:
         """[decoders, P]. Noise's and VAE's k-th vector is the same however many are asked for."""
         if self.settings.model == "dpage":
-            return self.patterns[:decoders]
+            return self.pattern_codes()[:decoders]
         noise = np.random.default_rng(seed).standard_normal((decoders, self.code_size))
         return torch.from_numpy(noise).to(self.bias)
+
+    def pattern_codes(self) -> Tensor:
+        if self.lexicon is None:
+            return self.patterns
+        tags = torch.eye(len(self.patterns), self.lexicon.shape[1], device=self.bias.device)
+        return torch.cat([self.patterns, self.settings.lexicon * tags], 1)
 
     def encode(self, tokens: Tensor, lengths: Ints) -> Memory:
         outputs, state = run_to_ends(self.encoder, self._embed(tokens.T, side=0), lengths)
@@ -98,11 +111,15 @@ class Network(nn.Module):
         pairs, rows = codes.shape[:2]
         features, attention = self._teacher_force(memory, batch, codes)
         words = batch.expected.repeat_interleave(rows)
-        generated = log_probability(
-            features.flatten(0, 1), self.words[-1], self.bias, words, shortlist
-        ).view(-1, rows)
+        pair_of = batch.positions // batch.previous.shape[1]
+        read, weight = features, self.words[-1]
+        if self.lexicon is not None:
+            read = torch.cat([features, codes.detach()[pair_of, :, self.code_size :]], -1)
+            weight = torch.cat([weight, self.lexicon], 1)
+        generated = log_probability(read.flatten(0, 1), weight, self.bias, words, shortlist)
+        generated = generated.view(-1, rows)
         if self.settings.copying:
-            sources = memory.tokens[batch.positions // batch.previous.shape[1]]
+            sources = memory.tokens[pair_of]
             copied = (attention * (sources == batch.expected[:, None])[:, None]).sum(-1)
             gate = self.gate(features)[..., 0].float()
             generated = torch.logaddexp(
@@ -130,9 +147,12 @@ class Network(nn.Module):
         joined, attention = self._attend(memory, outputs.view(*previous.shape, -1))
         return Step(state, self._features(joined), attention)
 
-    def next_words(self, memory: Memory, step: Step) -> Tensor:
+    def next_words(self, memory: Memory, step: Step, codes: Tensor | None = None) -> Tensor:
         """Equation 11: log-probabilities [B, R, words], without gradients."""
         logits = all_logits(step.features, self.words[-1], self.bias)
+        if self.lexicon is not None:
+            assert codes is not None, "a lexicon needs to know each row's pattern"
+            logits += codes[..., self.code_size :] @ self.lexicon.T
         if not self.settings.copying:
             return torch.log_softmax(logits, -1, out=logits)
         gate = self.gate(step.features)

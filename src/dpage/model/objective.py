@@ -34,7 +34,7 @@ class Objective(nn.Module):
             winners = assign(losses)
             if not torch.is_grad_enabled():
                 return losses.gather(1, winners[:, None])[:, 0], winners
-            codes = network.patterns.index_select(0, winners)
+            codes = network.pattern_codes().index_select(0, winners)
         elif network.settings.model == "vae":
             codes, penalty = self._posterior(memory, batch)
         else:
@@ -44,7 +44,7 @@ class Objective(nn.Module):
     @torch.no_grad()
     def _pattern_losses(self, memory: Memory, batch: Batch) -> Tensor:
         network = self.network
-        codes = network.patterns.expand(len(batch.lengths), -1, -1)
+        codes = network.pattern_codes().expand(len(batch.lengths), -1, -1)
         network.train(self.training and network.settings.assignment_dropout)
         losses = network.losses(memory, batch, codes, batch.shortlist)
         network.train(self.training)

@@ -16,15 +16,10 @@ from dpage.data.subwords import Subwords
 from dpage.data.vocabulary import Vocabulary, Words
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
+from dpage.model.layout import CONFIG, FILES, HISTORY, VOCABULARY, WEIGHTS
 from dpage.model.network import Network
 
-FORMAT_VERSION = 1
-CONFIG, WEIGHTS, VOCABULARY, HISTORY = FILES = (
-    "config.json",
-    "weights.safetensors",
-    "vocabulary.json",
-    "history.json",
-)
+FORMAT_VERSION = 2  # format 1 lacks some settings, and their defaults are what it meant
 VOCABULARIES: dict[str, type[Words] | type[Subwords]] = {"words": Words, "subwords": Subwords}
 
 

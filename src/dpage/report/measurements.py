@@ -111,7 +111,8 @@ def all_systems(k: int) -> list[str]:
     """Every system with K outputs, each variant after the one that it varies."""
     baselines = [f"{family}-{k}" for family in ("Noise", "VAE", "Sampling", "DiverseBeam")]
     searches = [f"Beam-{k}", f"D-PAGE-{k}", f"D-PAGE+{k}"]
-    return baselines + [name + option for name in searches for option in ("", " distinct")]
+    both = [name + option for name in searches for option in ("", " distinct")]
+    return [*baselines, *both[:2], f"SortedBeam-{k} distinct", *both[2:]]
 
 
 def recipe(models: Iterable[Record]) -> str:

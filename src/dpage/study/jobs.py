@@ -8,13 +8,14 @@ from dpage.config.base import checked
 from dpage.config.corpus import Corpus
 from dpage.config.params import Params
 from dpage.config.settings import HARMLESS, Decoding, Training
+from dpage.model import layout
 from dpage.study import fingerprint
 from dpage.study.systems import TOP, Keys, System, Variant
 
 SCRATCH = Path("scratch")  # which neither Snakemake nor DVC manages, so neither deletes from it
 FILES = {
     "data": ("stats.json", "train.tsv", "valid.tsv", "test.tsv"),
-    "train": ("config.json", "weights.safetensors", "vocabulary.json", "history.json"),
+    "train": layout.FILES,
     "decode": ("outputs.jsonl",),
     "score": ("scores.json",),
     "recover": ("scores.json",),
@@ -88,6 +89,7 @@ class Setup:
         plain = system.minor or self.corpus.synthetic
         arguments = {
             "picks": system.picks,
+            "sort": system.sort,
             "rival_picks": rival.picks if rival else None,
             "tokenize": self.params.scoring.tokenize,
             "resamples": 0 if plain else self.params.scoring.resamples,

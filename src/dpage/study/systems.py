@@ -29,6 +29,7 @@ class System:
     best: int = 1  # the length of the lists that it keeps
     decoding: Keys = field(default_factory=dict)
     minor: bool = False  # needs no intervals or samples
+    sort: bool = False  # whether each source's outputs are then sorted by their words
 
 
 COPY = System("Copy", None, [(0, 0)])
@@ -83,6 +84,7 @@ def featured(params: Params, layers: int) -> list[System]:
         ranks(f"DiverseBeam-{k}", backbone, k, decoding={"search": "diverse"}),
         *searches,
         *map(distinct, searches),
+        replace(distinct(searches[0]), name=f"SortedBeam-{k} distinct", sort=True),
     ]
 
 

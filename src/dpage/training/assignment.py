@@ -12,6 +12,7 @@ from dpage.data.arrays import Ints, Pairs
 from dpage.training.edits import Floats, cluster_edits, edit_counts
 
 BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
+ROUNDS = 4  # `remembered` matches a source's targets in runs of so many times K, for that reason
 LENGTH_CHANGE = 4  # greater changes of length count as this great
 MAX_HANDICAP = 1.25  # nats, so that a pattern which really is a change of length keeps its pairs
 MEMORY = 0.98  # of the running counts, from one batch to the next
@@ -31,9 +32,9 @@ def matched(costs: Floats, group_of: Ints) -> Ints:
     winners: Ints = costs.argmin(1)
     patterns = costs.shape[1]
     seats, taken = np.unique(group_of * patterns + winners, return_counts=True)
-    for group in np.unique(seats[taken > 1] // patterns):
-        rows = np.flatnonzero(group_of == group)
-        winners[rows] = spread(costs[rows])
+    crowded, order = np.unique(seats[taken > 1] // patterns), group_of.argsort(kind="stable")
+    for start, end in group_of.searchsorted(crowded[:, None] + [0, 1], sorter=order):
+        winners[order[start:end]] = spread(costs[order[start:end]])
     return winners
 
 
@@ -47,7 +48,7 @@ def balanced(costs: Floats) -> Ints:
 
 
 class Assigner:
-    """The configured rule, over losses that D-PAGE+ corrects in three ways (docs/method.md)."""
+    """The configured rule, over losses that D-PAGE+ corrects (docs/method.md)."""
 
     def __init__(self, settings: Training, pairs: Pairs, words: int) -> None:
         self.settings, self.pairs, self.words = settings, pairs, words
@@ -59,35 +60,68 @@ class Assigner:
         if settings.model == "dpage" and settings.edit_weight:
             edits = cluster_edits(pairs, words, patterns, settings.seed)
             self.state["edits"] = torch.from_numpy(edits).contiguous()
+        if settings.model == "dpage" and settings.assignment == "remembered":
+            self.state["costs"] = torch.zeros(len(pairs), patterns)
 
     def __call__(self, rows: Ints, progress: float, losses: Tensor) -> Tensor:
-        settings, pairs = self.settings, self.pairs
+        settings = self.settings
         corrected = settings.edit_weight or settings.length_weight or settings.min_share
-        if settings.assignment == "min" and not corrected:
+        if settings.assignment == "min" and not (corrected or settings.assignment_noise):
             return losses.argmin(1)  # never leaves the device
 
         # A loss that is not finite is the training loop's to report.
         costs = np.nan_to_num(losses.cpu().numpy().astype(np.float64), posinf=0, neginf=0)
-        changes, bonus = self.state["changes"].numpy(), self.state["bonus"].numpy()
-        change = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
-        change = change.clip(-LENGTH_CHANGE, LENGTH_CHANGE) + LENGTH_CHANGE
-        handicaps = settings.length_weight * _length_advantage(changes)
-        costs += handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[change] - bonus
-        if settings.edit_weight:
-            edits = edit_counts(pairs, rows, self.words) @ self.state["edits"].numpy()
-            costs += settings.edit_weight * (1 - progress) * edits
+        costs += self._corrections(rows, progress)
+        if settings.assignment_noise:  # with Gumbel noise, the minimum is a draw from the softmax
+            random = np.random.default_rng([settings.seed, rows[0], int(progress * 2**31)])
+            costs -= random.gumbel(scale=settings.assignment_noise, size=costs.shape)
 
         if settings.assignment == "matched":
-            winners = matched(costs, pairs.group_of[rows])
+            winners = matched(costs, self.pairs.group_of[rows])
+        elif settings.assignment == "remembered":
+            winners = self._remembered(rows, progress, costs)
         else:
             winners = balanced(costs) if settings.assignment == "balanced" else costs.argmin(1)
-
-        changes *= MEMORY
-        np.add.at(changes, (change, winners), 1)
-        if settings.min_share:
-            shares = np.bincount(winners, minlength=len(bonus)) / len(winners) * len(bonus)
-            bonus[:] = np.maximum(0, bonus + BONUS_STEP * (1 - shares / settings.min_share))
+        self._count(rows, winners)
         return torch.from_numpy(winners).to(losses.device)
+
+    def _remembered(self, rows: Ints, progress: float, costs: Floats) -> Ints:
+        """Match each pair with its source's other targets, at the costs that those last had."""
+        group_of, longest = self.pairs.group_of, ROUNDS * self.settings.patterns
+        first, end = (group_of.searchsorted(group_of[rows], side) for side in ("left", "right"))
+        starts = rows - (rows - first) % longest
+        runs = np.minimum(starts[:, None] + np.arange(longest), end[:, None] - 1)
+        others, where = np.unique(runs, return_index=True)
+
+        latest = self.state["costs"].numpy()
+        latest[rows] = costs
+        if len(unseen := others[~latest[others].any(1)]):
+            latest[unseen] = self._corrections(unseen, progress)
+        winners = matched(latest[others].astype(np.float64), starts[where // longest])
+        return winners[others.searchsorted(rows)]
+
+    def _corrections(self, rows: Ints, progress: float) -> Floats:
+        settings = self.settings
+        handicaps = settings.length_weight * _length_advantage(self.state["changes"].numpy())
+        costs: Floats = handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[self._length_change(rows)]
+        costs -= self.state["bonus"].numpy()
+        if settings.edit_weight:
+            edits = edit_counts(self.pairs, rows, self.words) @ self.state["edits"].numpy()
+            costs += settings.edit_weight * (1 - progress) * edits
+        return costs
+
+    def _count(self, rows: Ints, winners: Ints) -> None:
+        changes, bonus = self.state["changes"].numpy(), self.state["bonus"].numpy()
+        changes *= MEMORY
+        np.add.at(changes, (self._length_change(rows), winners), 1)
+        if self.settings.min_share:
+            shares = np.bincount(winners, minlength=len(bonus)) / len(winners) * len(bonus)
+            bonus[:] = np.maximum(0, bonus + BONUS_STEP * (1 - shares / self.settings.min_share))
+
+    def _length_change(self, rows: Ints) -> Ints:
+        pairs = self.pairs
+        change = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
+        return change.clip(-LENGTH_CHANGE, LENGTH_CHANGE) + LENGTH_CHANGE
 
 
 def _length_advantage(changes: Floats) -> Floats:

@@ -13,7 +13,8 @@ from dpage.data.prepare import read_split
 from dpage.errors import DpageError
 from dpage.files import write_bytes
 from dpage.model.device import default_device, describe
-from dpage.model.store import VOCABULARIES, VOCABULARY, Model, save_model
+from dpage.model.layout import VOCABULARY
+from dpage.model.store import VOCABULARIES, Model, save_model
 from dpage.training import team
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner

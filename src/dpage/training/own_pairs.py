@@ -18,7 +18,8 @@ from dpage.data.prepare import prepare, read_split
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
 from dpage.model.device import default_device
-from dpage.model.store import CONFIG, FILES, WEIGHTS, publish
+from dpage.model.layout import CONFIG, FILES, WEIGHTS
+from dpage.model.store import publish
 from dpage.training import team
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.defaults import suited

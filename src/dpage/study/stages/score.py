@@ -6,6 +6,7 @@ from typing import Any
 
 from dpage import metrics
 from dpage.data.prepare import read_items
+from dpage.decoding.sorting import sorted_by_words
 from dpage.files import write_json
 from dpage.metrics.meaning import meaning_kept
 
@@ -26,9 +27,12 @@ def run(
     data: str,
     outputs: str | None = None,
     rival: str | None = None,
+    sort: bool = False,
 ) -> None:
     sources, references = read_items(Path(data), "test")
     rows, flagged = _read(outputs, picks) if outputs else ([[text] for text in sources], 0)
+    if sort:
+        rows = sorted_by_words(rows)
     options: dict[str, Any] = {"tokenize": tokenize, "resamples": resamples}
     scores = metrics.score(sources, rows, references, **options)
     scores["flagged"] = flagged / (len(rows) * len(picks))

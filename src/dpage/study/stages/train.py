@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from dpage.config.settings import Training
-from dpage.model.store import CONFIG, publish
+from dpage.model.layout import CONFIG
+from dpage.model.store import publish
 from dpage.training.fit import fit
 
 log = logging.getLogger(__name__)
