@@ -108,7 +108,7 @@ data:  # docs/data.md lists each kind's keys; `path` names a local copy in place
   toy: {kind: toy, sources: 300, test: 30}
   syn-sub: {kind: syn-sub, words: 100, min_length: 6, max_length: 20, train: 5000, test: 1000}
   syn-scale: {kind: syn-scale, low: 1000, high: 50000, train: 5000, test: 1000}
-  small-sub: {kind: syn-sub, words: 12, min_length: 4, max_length: 8, train: 1000, valid: 50, test: 500}
+  small-sub: {kind: syn-sub, words: 12, min_length: 4, max_length: 8, train: 1500, valid: 50, test: 500}
   small-scale: {kind: syn-scale, low: 1000, high: 10000, train: 800, valid: 50, test: 500}
 
 ablations:  # `snakemake ablations`

@@ -14,7 +14,8 @@ from dpage.report.figures.architecture import architecture
 from dpage.report.figures.tradeoff import tradeoff
 from dpage.report.figures.training import shares
 from dpage.report.measurements import Study
-from dpage.report.page import changes
+from dpage.report.page import changes, section
+from dpage.report.table import Panel, Table
 
 MARKUP = '</script><img src=x onerror="f()"> {{ 1 + 1 }} <!-- &amp;'
 CORPUS = r'my "$\oops$" <i>pairs'
@@ -42,6 +43,8 @@ def results(fake, tmp_path_factory):
             sample.update(source=MARKUP, references=[MARKUP])
             sample["paraphrases"][0] = f"new {MARKUP}"
     out = tmp_path_factory.mktemp("results")
+    table = Table(MARKUP, MARKUP, [], panels=[Panel("Swept", ["Task"], [[MARKUP]])])
+    study["sections"] = {"sweeps": section({"sweeps": table}), "translators": None}
     report.write_paper(study, out)
     return out
 
@@ -68,8 +71,14 @@ def test_the_page_needs_nothing_else_and_keeps_text_as_text(results):
     assert ("article", {"data-corpus": CORPUS}) in page.tags
 
 
+def test_the_page_shows_the_other_targets_or_says_how_to_run_them(results):
+    texts = Page((results / "report.html").read_text(encoding="utf-8")).texts
+    assert "Swept" in texts and "snakemake sweeps" not in texts
+    assert "snakemake translators" in texts
+
+
 def test_changed_words_are_marked():
-    expected = [("am", False), ("very happy", True), ("to", False)]
+    expected = [("i", None), ("am", False), ("very happy", True), ("to", False)]
     assert changes("i am pleased to", "am very happy to") == expected
 
 
@@ -80,7 +89,7 @@ def test_the_comparison_is_the_same_bytes_each_time(fake, tmp_path):
     for out in (tmp_path / "a", tmp_path / "b"):
         report.write_comparison(study, out)
         written.append({path.name: path.read_bytes() for path in (out / "comparison").iterdir()})
-    assert len(written[0]) == 4 * 3 + 2
+    assert len(written[0]) == 4 * 3 + 3
     assert written[0] == written[1]
     assert b"CreationDate" not in written[0]["tradeoff.pdf"]
 

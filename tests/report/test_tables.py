@@ -131,7 +131,9 @@ def test_odd_lists_of_k(fake, ks):
         assert to_latex(table, name).count(r"\toprule") == len(table.panels)
 
 
-@pytest.mark.parametrize(("target", "verdict"), [(2, "met"), (3, "not met"), (None, "")])
+@pytest.mark.parametrize(
+    ("target", "verdict"), [(2, "met"), (3, "not met"), (4, "too few seeds"), (None, "")]
+)
 def test_sweeps_count_the_seeds_with_every_pattern(fake, tmp_path, target, verdict):
     study = fake(real=(), synthetic=("syn-sub",), seeds=(1, 2, 3))
     for system in study["systems"]:
@@ -157,6 +159,26 @@ def test_an_ablation_stands_beside_its_parent(fake, tmp_path):
     assert float(row["bleu_difference"]) == ours - parent
     assert (row["seconds_difference"], row["overrides"]) == ("-40.0", "input_feeding=true")
     assert "−40.0 s" in (tmp_path / "ablations/ablations.md").read_text(encoding="utf-8")
+
+
+def test_an_ablation_shows_how_its_seeds_disagree(fake, tmp_path):
+    study = fake(synthetic=(), seeds=(1, 2, 3))
+    pairs = zip(metrics(study, "D-PAGE+4"), metrics(study, "D-PAGE-4"), strict=True)
+    for (ours, parent), gap in zip(pairs, [-0.04, -0.02, 0.09], strict=True):
+        ours["bleu"] = [bleu + gap for bleu in parent["bleu"]]
+    study["ablations"] = [{"name": "D-PAGE+4", "parent": "D-PAGE-4", "overrides": {"lexicon": 2}}]
+    report.write_ablations(study, tmp_path)
+    (row,) = read(tmp_path / "ablations/ablations.csv")
+    assert float(row["bleu_difference_sd"]) == pytest.approx(0.07)
+    assert "+0.010 ± 0.070" in (tmp_path / "ablations/ablations.md").read_text(encoding="utf-8")
+
+
+def test_translators_have_a_mean_and_spread(fake, tmp_path):
+    study = fake(real=("bible",), synthetic=(), seeds=(1, 2, 3))
+    for found, accuracy in zip(metrics(study, "D-PAGE-2"), [0.6, 0.7, 0.8], strict=True):
+        found["recovery"] = {"accuracy": accuracy, "chance": 0.5, "nmi": 0.3, "counts": [[4, 1]]}
+    report.write_translators(study, tmp_path)
+    assert "70.0% ± 10.0%" in (tmp_path / "translators/translators.md").read_text(encoding="utf-8")
 
 
 def test_translators(fake, tmp_path):

@@ -23,11 +23,11 @@ def verdict(study, words):
     ("claim", "system", "measure", "good", "bad"),
     [
         ("order of magnitude", "VAE-4", "jd", 0.0, 0.01),
-        ("order of magnitude", "D-PAGE-2", "jd", 0.05, 0.03),
+        ("order of magnitude", "D-PAGE-2", "jd", 0.05, 0.01),
         ("One of its decoders", "Seq2Seq-L2", "bleu", [0.34], [0.38]),
         ("On average", "Beam-4", "bleu", [0.3] * 4, [0.32] * 4),
         ("every pattern", "D-PAGE-5", "recovered", 5, 4),
-        ("do not learn", "VAE-5", "recovered", 2, 3),
+        ("do not learn", "VAE-5", "recovered", 1, 2),
         ("more diversity", "D-PAGE-4", "jd", 0.5, 0.01),
         ("cost fidelity", "D-PAGE-4", "bleu", [0.2] * 4, [0.4] * 4),
     ],
@@ -75,7 +75,14 @@ def test_one_bad_seed_is_enough_to_fail(fake):
     change(study, "D-PAGE-4", seed=2, jd=0.001)
     found = verdict(study, "order of magnitude")
     assert found.verdict == "does not hold"
-    assert found.ours.endswith("true on 1 of 2 seeds")
+    assert "0.2× (K=4)" in found.ours and found.ours.endswith("true on 1 of 2 seeds")
+
+
+def test_a_verdict_that_the_noise_floor_would_reverse_is_no_verdict(fake):
+    study = fake(ks=(4,))
+    change(study, "Beam-4", jd=0.004, jd_floor=0.003)
+    change(study, "D-PAGE-4", jd=0.033, jd_floor=0.003)
+    assert verdict(study, "order of magnitude").verdict == "not tested at this scale"
 
 
 @pytest.mark.parametrize(
@@ -95,21 +102,31 @@ def test_what_was_not_measured_is_not_tested(fake, claim):
     assert verdict(fake(synthetic=(), ks=(4,)), claim).verdict == "not tested at this scale"
 
 
+def conditions(study):
+    table = target(Study.read(study))
+    return {row[table.columns.index("measure")]: row[-1] for row in table.rows if row[-1] != "met"}
+
+
 @pytest.mark.parametrize(
     ("measure", "bad"), [("bleu", [0.2] * 4), ("ibleu", [0] * 4), ("pairwise_bleu", 0.5), ("jd", 0)]
 )
-def test_each_condition_of_the_target_is_judged_on_the_mean(fake, measure, bad):
+def test_each_condition_of_the_target_can_fail(fake, measure, bad):
     study = fake(seeds=(1, 2))
-
-    def failed():
-        table = target(Study.read(study))
-        return [row[table.columns.index("measure")] for row in table.rows if row[-1] != "met"]
-
-    assert failed() == []
+    assert conditions(study) == {}
     change(study, "D-PAGE+4 distinct", seed=2, **{measure: bad})
-    assert failed() == [measure]
+    assert [name for name, found in conditions(study).items() if found == "not met"] == [measure]
 
 
-def test_the_targets_interval_spans_every_seeds(fake):
-    table = target(Study.read(fake(seeds=(1, 2))))
-    assert table.panels[0].rows[0][4] == "−0.002 to +0.022"
+def test_a_high_floor_of_our_own_counts_against_us(fake):
+    study = fake()
+    change(study, "D-PAGE+4 distinct", jd=0.07, jd_floor=0.069)
+    assert conditions(study) == {"net_jd": "not met"}
+
+
+def test_one_good_seed_does_not_carry_two_bad_ones(fake):
+    study = fake(seeds=(1, 2, 3))
+    for seed, gap in [(1, -0.01), (2, -0.01), (3, 0.05)]:
+        change(study, "Beam-4 distinct", seed, bleu=[0.3] * 4)
+        change(study, "D-PAGE+4 distinct", seed, bleu=[0.3 + gap] * 4)
+    shown = target(Study.read(study)).panels[0].rows[0][3:]
+    assert shown == ["+0.0100 ± 0.0346", "−0.0020 to +0.0220", "1 of 3", "met on average only"]

@@ -41,6 +41,48 @@ def test_the_comparison_and_ablations_reuse_the_models_of_all():
     assert len(folders("train", "ablations") & folders("train")) == 1
 
 
+def test_an_ablation_may_stand_before_its_parent():
+    chain = {
+        "c": {"parent": "b", "decoding": {"beam": 3}},
+        "b": {"parent": "a", "training": {"clip": 2}},
+        "a": {"parent": "D-PAGE-4", "training": {"clip": 1}},
+    }
+    added = folders("train", "ablations", ablations=chain) - folders("train", "ablations")
+    assert sorted(Path(folder).name[:-9] for folder in added) == ["a", "b", "dpage-4"]
+
+
+@pytest.mark.parametrize("change", [{"training": {"clip": 5}}, {"decoding": {"cut_penalty": 9}}])
+def test_an_ablation_that_changes_nothing_is_refused(change):
+    graph = Graph(PARAMS, {"ablations": {"idle": {"parent": "D-PAGE-4", **change}}})
+    assert "ablations.idle: changes nothing" in graph.refusals["ablations"]
+
+
+@pytest.mark.parametrize("preset", ["quick", "large", "paper"])
+def test_the_comparison_has_both_splits(preset):
+    params = load_presets(PARAMS)[preset]
+    assert {params.data[name].split for name in params.comparison.seeds} == {"pairs", "sources"}
+
+
+@pytest.mark.parametrize(("recipe", "at_scale"), [({}, True), ({"hidden": 16}, False)])
+def test_only_the_published_settings_are_the_papers_scale(recipe, at_scale):
+    graph = Graph(PARAMS, {"preset": "paper", "recipes": {"paper": recipe}})
+    assert graph.reports["paper"].arguments["corpora"]["ppdb"]["paper_scale"] == at_scale
+
+
+def test_the_page_takes_in_another_target_only_while_that_is_current(tmp_path, monkeypatch):
+    def sweeps(**overrides):
+        return Graph(PARAMS, overrides).reports["paper"].arguments["sections"]["sweeps"]
+
+    monkeypatch.chdir(tmp_path)
+    graph = Graph(PARAMS, {})
+    for name in (graph.stamp("sweeps"), *graph.results("sweeps")):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("swept")
+    assert sweeps() == "swept"
+    assert sweeps(sweeps={"seeds": [1]}) is None
+    assert Graph(PARAMS, {}).stamp("paper") != graph.stamp("paper")
+
+
 def test_the_study_measures_what_users_get_and_the_published_defaults():
     params = load_presets(PARAMS)["quick"]
     assert params.plus == PLUS

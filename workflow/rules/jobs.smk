@@ -100,6 +100,8 @@ for target, report_job in graph.reports.items():
     rule:
         name:
             f"report_{target}"
+        # A node would plan anew, and name the page's stamp after whichever targets had ended by then.
+        localrule: True
         input:
             ancient(report_job.needs),
         output:

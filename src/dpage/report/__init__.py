@@ -13,7 +13,7 @@ from dpage.report.figures.canvas import Drawing, render
 from dpage.report.figures.tradeoff import tradeoff
 from dpage.report.figures.training import losses, shares
 from dpage.report.measurements import Record, Study
-from dpage.report.page import page
+from dpage.report.page import page, section
 from dpage.report.summary import summary
 from dpage.report.table import Table, write_tables
 from dpage.report.tables import evidence, paper
@@ -53,25 +53,31 @@ def write_paper(measurements: Record, out: Path) -> None:
     write_tables(tables, out / "tables")
     images = {name: render(draw, study, out / "figures" / name) for name, draw in FIGURES.items()}
     images["losses"] = render(losses, study)
-    write_bytes(out / "report.html", page(study, tables, images).encode())
+    html = page(study, tables, images, measurements.get("sections"))
+    write_bytes(out / "report.html", html.encode())
     write_json(out / "metrics.json", summary(study))
 
 
 def write_sweeps(measurements: Record, out: Path) -> None:
-    write_tables({"sweeps": sweeps(Study.read(measurements))}, out / "sweeps")
+    _write_target({"sweeps": sweeps(Study.read(measurements))}, out / "sweeps")
 
 
 def write_ablations(measurements: Record, out: Path) -> None:
     table = ablations(Study.read(measurements), measurements["ablations"])
-    write_tables({"ablations": table}, out / "ablations")
+    _write_target({"ablations": table}, out / "ablations")
 
 
 def write_comparison(measurements: Record, out: Path) -> None:
     study = Study.read(measurements)
-    names = ["evidence", "decoders", "corpora", "target"]
-    write_tables({name: TABLES[name](study) for name in names}, out / "comparison")
+    names = ["target", "evidence", "decoders", "corpora"]
+    _write_target({name: TABLES[name](study) for name in names}, out / "comparison")
     render(tradeoff, study, out / "comparison" / "tradeoff")
 
 
 def write_translators(measurements: Record, out: Path) -> None:
-    write_tables({"translators": translators(Study.read(measurements))}, out / "translators")
+    _write_target({"translators": translators(Study.read(measurements))}, out / "translators")
+
+
+def _write_target(tables: dict[str, Table], folder: Path) -> None:
+    write_tables(tables, folder)
+    write_bytes(folder / "section.html", section(tables).encode())

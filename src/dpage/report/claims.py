@@ -40,6 +40,7 @@ class Results:
 class Finding:
     figure: str
     holds: bool
+    noisy: bool = False  # whether the test set's noise could have decided it
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,18 @@ def _share(value: float, base: float, least: float) -> tuple[str, bool]:
 
 
 def _tenfold_jd(results: Results) -> Finding | None:
-    return _at_every_k(
-        {
-            k: (times(jd, max(rivals)), jd > 0 and jd >= 10 * max(rivals))
-            for k, (jd, rivals) in results.against("jd", *BASELINES).items()
-        }
-    )
+    def judged(measure: str) -> Finding | None:
+        return _at_every_k(
+            {
+                k: (times(jd, max(rivals)), jd > 0 and jd >= 10 * max(rivals))
+                for k, (jd, rivals) in results.against(measure, *BASELINES).items()
+            }
+        )
+
+    raw, net = judged("jd"), judged("net_jd")
+    if raw and net:
+        return Finding(f"{raw.figure}; less floors {net.figure}", raw.holds, raw.holds != net.holds)
+    return raw
 
 
 def _best_decoder(results: Results) -> Finding | None:
@@ -181,13 +188,14 @@ def _baselines_miss_patterns(results: Results) -> Finding | None:
     if "D-PAGE" not in counts or len(counts) < 2:
         return None
     figure = ", ".join(f"{name} {n}" for name, n in counts.items())
-    return Finding(figure, counts.pop("D-PAGE") > max(counts.values()))
+    return Finding(figure, all(n <= 1 for name, n in counts.items() if name != "D-PAGE"))
 
 
 CLAIMS = [
     Claim(
         "D-PAGE is an order of magnitude more diverse than the baselines",
-        "At every K, its JD is at least 10 times the highest of Beam, Noise and VAE.",
+        "At every K, its JD is at least 10 times the highest of Beam, Noise and VAE. Not tested "
+        "if taking off each JD's floor changes the answer.",
         _tenfold_jd,
     ),
     Claim(
@@ -208,7 +216,7 @@ CLAIMS = [
     ),
     Claim(
         "Noise and VAE do not learn those patterns",
-        "Each recovers fewer patterns than D-PAGE-5.",
+        "Each recovers at most one pattern, as a model with a single decoder could.",
         _baselines_miss_patterns,
         synthetic=True,
     ),
@@ -220,7 +228,7 @@ CLAIMS = [
         _more_bigrams,
     ),
     Claim(
-        "About half of its decoders have a more varied beam than Seq2Seq",
+        "Many of its decoders have a more varied beam than Seq2Seq",
         "At least 40% of its N-best lists in Table 4 have a higher distinct-2 than the backbone's.",
         _richer_beams,
     ),

@@ -1,6 +1,7 @@
 """How numbers are printed. The CSV files keep them whole."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean, stdev
 
 MISSING = "–"
 
@@ -41,6 +42,17 @@ def duration(seconds: float | None) -> str:
     if seconds >= 3600:
         return f"{seconds / 3600:.2f} h"
     return f"{seconds / 60:.1f} min" if seconds >= 120 else f"{seconds:.1f} s"
+
+
+def over_seeds(values: Sequence[float], show: Callable[[float], str]) -> str:
+    """The mean, with the sample standard deviation if there are several."""
+    if len(values) < 2:
+        return show(values[0]) if values else MISSING
+    return f"{show(fmean(values))} ± {show(stdev(values)).removeprefix('+')}"
+
+
+def between(interval: Sequence[float] | None, show: Callable[[float], str]) -> str:
+    return " to ".join(map(show, interval)) if interval else MISSING
 
 
 def padded(cells: Iterable[str], width: int) -> list[str]:

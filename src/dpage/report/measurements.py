@@ -142,6 +142,19 @@ def mean(runs: list[Record], measure: str) -> float | None:
     return fmean(values) if values else None
 
 
+def net_jd(metrics: Record) -> float | None:
+    """JD less its floor: roughly what a test set too large for noise would give."""
+    floor = metrics.get("jd_floor")
+    return None if floor is None else max(0.0, float(metrics["jd"] - floor))
+
+
+def paired_interval(runs: list[Record], measure: str) -> list[float] | None:
+    """The mean of the seeds' bootstrap intervals for the difference from a rival."""
+    differences = [(run["metrics"].get("versus") or {}).get(measure) for run in runs]
+    intervals = [difference["interval"] for difference in differences if difference]
+    return [fmean(ends) for ends in zip(*intervals, strict=True)] or None
+
+
 def spread(runs: list[Record], measure: str) -> float | None:
     """The sample standard deviation over seeds, which one seed does not have."""
     values = scores(runs, measure)

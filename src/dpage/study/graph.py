@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from dpage.files import write_json
 from dpage.study import fingerprint
 from dpage.study.gpus import visible_gpus
 from dpage.study.jobs import ROOTS, SCRATCH, Job
-from dpage.study.targets import TARGETS, MissingParent, report
+from dpage.study.targets import SECTION, TARGETS, MissingParent, report
 
 
 class Graph:
@@ -31,6 +32,9 @@ class Graph:
                 self.reports[target] = report(self.params, target)
             except MissingParent as error:  # a shorter list of K must not stop the other targets
                 self.refusals[target] = str(error)
+        sections = {target: self._section(target) for target in TARGETS if target != "paper"}
+        paper = self.reports["paper"]
+        self.reports["paper"] = replace(paper, arguments=paper.arguments | {"sections": sections})
         self.jobs = {job.folder: job for job in upstream(self.reports.values())}
 
     def files(self, target: str, *stages: str) -> list[str]:
@@ -48,10 +52,20 @@ class Graph:
         job = self.reports[target]
         return f"{job.folder}/stamps/{target}-{fingerprint.digest([job.arguments, job.code])}"
 
+    def _section(self, target: str) -> str | None:
+        """The target's piece of report.html, if it is of these settings and this code."""
+        if target in self.reports and self._stamps(target) == [Path(self.stamp(target))]:
+            with suppress(FileNotFoundError):
+                return Path(self.reports[target].folder, target, SECTION).read_text("utf-8")
+        return None
+
+    def _stamps(self, target: str) -> list[Path]:
+        return list(Path(self.stamp(target)).parent.glob(f"{target}-*"))
+
     def drop_doubtful_stamps(self) -> None:
         """Two for one target mean that git has put other results back beside a newer stamp."""
         for target in self.reports:
-            stamps = list(Path(self.stamp(target)).parent.glob(f"{target}-*"))
+            stamps = self._stamps(target)
             for stamp in stamps if len(stamps) > 1 else ():
                 stamp.unlink()
 

@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dpage.config.base import checked
-from dpage.config.params import Params
+from dpage.config.params import Ablation, Params
+from dpage.config.settings import HARMLESS, Training
 from dpage.errors import DpageError
 from dpage.study import fingerprint, systems
 from dpage.study.jobs import Job, Setup
 from dpage.study.systems import System, Variant
 
 FORMATS = ("csv", "md", "tex")
+SECTION = "section.html"  # a target's tables, for report.html to take in
 
 
 class MissingParent(DpageError):
-    """An ablation varies a system that the present lists do not make."""
+    """An ablation has no system to vary under the present settings, or does not differ from it."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,15 @@ def backbone(place: Setup) -> int:
 
 
 def measure(
-    place: Setup, chosen: list[System], seeds: list[int], meaning: str | None = None
+    place: Setup,
+    chosen: list[System],
+    seeds: list[int],
+    meaning: str | None = None,
+    parents: dict[str, System] | None = None,
 ) -> Iterator[Run]:
     k = place.params.featured
     by_name = {system.name: system for system in chosen}
-    rivals = {f"D-PAGE+{k} distinct": by_name.get(f"Beam-{k} distinct")}
+    rivals = {f"D-PAGE+{k} distinct": by_name.get(f"Beam-{k} distinct"), **(parents or {})}
     for seed in seeds:
         for system in chosen:
             yield Run(
@@ -71,25 +77,32 @@ def ablations(params: Params) -> Iterator[Run]:
     for name in params.corpora:
         place = setup(params, name)
         known = {one.name: one for one in systems.real(params, backbone(place)) if not one.minor}
-        chosen = {}
-        # An entry may vary another, so those that vary the study's own systems come first.
-        entries = sorted(params.ablations.items(), key=lambda item: item[1].parent not in known)
-        for title, entry in entries:
-            parent = known.get(entry.parent)
-            if title in known or not parent or not parent.model:
-                raise MissingParent(
-                    f"params.yaml: ablations.{title}: needs a name of its own, and a parent among "
-                    + ", ".join(name for name, system in known.items() if system.model)
-                )
-            model = Variant(title, {**parent.model.training, **entry.training})
-            known[title] = chosen[title] = replace(
-                parent,
-                name=title,
-                model=model if entry.training else parent.model,
-                decoding={**parent.decoding, **entry.decoding},
-            )
-            chosen[parent.name] = parent
-        yield from measure(place, list(chosen.values()), params.seeds)
+        waiting, parents = dict(params.ablations), {}
+        while waiting:  # an entry may vary another, wherever that one stands
+            title = min(waiting, key=lambda title: waiting[title].parent not in known)
+            entry = waiting.pop(title)
+            known[title] = _varied(place, known, title, entry)
+            parents[title] = known[entry.parent]
+        names = dict.fromkeys([*parents, *(parent.name for parent in parents.values())])
+        yield from measure(place, [known[one] for one in names], params.seeds, parents=parents)
+
+
+def _varied(place: Setup, known: dict[str, System], title: str, entry: Ablation) -> System:
+    where, parent = f"params.yaml: ablations.{title}", known.get(entry.parent)
+    if title in known or not parent or not parent.model:
+        raise MissingParent(
+            f"{where}: needs a name of its own, and a parent among "
+            + ", ".join(name for name, system in known.items() if system.model)
+        )
+    model = Variant(title, {**parent.model.training, **entry.training})
+    if place.settings(model) == place.settings(parent.model):
+        model = parent.model
+    system = replace(
+        parent, name=title, model=model, decoding={**parent.decoding, **entry.decoding}
+    )
+    if place.decode(system, model, 0) == place.decode(parent, parent.model, 0):
+        raise MissingParent(f"{where}: changes nothing that {parent.name} uses on {place.name}")
+    return system
 
 
 def sweeps(params: Params) -> Iterator[Run]:
@@ -123,6 +136,10 @@ def _tables(*stems: str) -> list[str]:
     return [f"{stem}.{extension}" for stem in stems for extension in FORMATS]
 
 
+def _folder(target: str, *stems: str) -> list[str]:
+    return [f"{target}/{name}" for name in (*_tables(*stems), SECTION)]
+
+
 # Each target's runs, and the files under results/PRESET that are sure to come of them.
 TARGETS: dict[str, tuple[Callable[[Params], Iterator[Run]], list[str]]] = {
     "paper": (
@@ -133,10 +150,10 @@ TARGETS: dict[str, tuple[Callable[[Params], Iterator[Run]], list[str]]] = {
             *("figures/tradeoff.png", "report.html", "metrics.json"),
         ],
     ),
-    "comparison": (comparison, _tables("comparison/evidence", "comparison/target")),
-    "ablations": (ablations, _tables("ablations/ablations")),
-    "sweeps": (sweeps, _tables("sweeps/sweeps")),
-    "translators": (translators, _tables("translators/translators")),
+    "comparison": (comparison, _folder("comparison", "evidence", "target")),
+    "ablations": (ablations, _folder("ablations", "ablations")),
+    "sweeps": (sweeps, _folder("sweeps", "sweeps")),
+    "translators": (translators, _folder("translators", "translators")),
 }
 
 
@@ -172,13 +189,14 @@ def report(params: Params, target: str) -> Job:
 
 
 def _corpus_facts(place: Setup) -> dict[str, Any]:
-    corpus, params = place.corpus, place.params
+    corpus = place.corpus
     kind = getattr(corpus, "corpus", corpus.kind).replace("wikianswers", "paralex")
     in_paper = kind in ("ppdb", "paralex", "syn-sub", "syn-scale")
     sizing = ("train", "test", "split", "common_words", "min_length", "max_length", "shares")
     fields = type(corpus).model_fields
     full = all(getattr(corpus, key) == fields[key].default for key in sizing if key in fields)
-    as_published = params.recipe == "paper" and not (place.sizes or params.training)
+    settings = place.settings(Variant("the backbone", {}), Training().seed)
+    as_published = settings.model_dump(exclude=HARMLESS) == Training().model_dump(exclude=HARMLESS)
     return {
         "kind": corpus.kind,
         "synthetic": corpus.synthetic,

@@ -98,7 +98,7 @@ class Assigner:
         if len(unseen := others[~latest[others].any(1)]):
             latest[unseen] = self._corrections(unseen, progress)
         winners = matched(latest[others].astype(np.float64), starts[where // longest])
-        return winners[others.searchsorted(rows)]
+        return winners.take(others.searchsorted(rows))
 
     def _corrections(self, rows: Ints, progress: float) -> Floats:
         settings = self.settings
@@ -120,8 +120,8 @@ class Assigner:
 
     def _length_change(self, rows: Ints) -> Ints:
         pairs = self.pairs
-        change = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
-        return change.clip(-LENGTH_CHANGE, LENGTH_CHANGE) + LENGTH_CHANGE
+        change: Ints = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
+        return (change + LENGTH_CHANGE).clip(0, 2 * LENGTH_CHANGE)
 
 
 def _length_advantage(changes: Floats) -> Floats:

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 
 from dpage.report.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
 from dpage.report.figures.labels import name_points
-from dpage.report.measurements import Corpus, Study, all_systems, mean
+from dpage.report.measurements import Corpus, Study, all_systems, mean, spread
 from dpage.report.tables.evidence import conditions
 
 _FAMILIES = {"D-PAGE+": COLOURS[1], "D-PAGE-": COLOURS[0], "Beam-": "#007A59"}
@@ -28,6 +28,8 @@ def tradeoff(study: Study) -> Figure:
     for row, corpus in enumerate(corpora):
         runs = [run for name in names for run in corpus.runs(name)]
         title = f"Fidelity against diversity: {corpus.heading(runs)}, {conditions(corpus)}"
+        if len({run["seed"] for run in runs}) > 1:
+            title += "; bars ± 1 s.d."
         headline(figure, title, _BLOCK * row + 0.1)
         for column, measure in enumerate(["jd", "pairwise_bleu"]):
             axes = place(figure, 0.65 + 4.4 * column, _BLOCK * row + 0.4, 3.8, 2.85)
@@ -56,6 +58,9 @@ def _panel(axes: Axes, corpus: Corpus, names: list[str], measure: str) -> None:
         colour = next((c for start, c in _FAMILIES.items() if name.startswith(start)), "#555555")
         fill = colour if name.endswith("distinct") else "white"
         axes.plot(x, y, "o", color=colour, markerfacecolor=fill, markersize=5.5, zorder=3)
+        across, up = spread(corpus.runs(name), measure), spread(corpus.runs(name), "bleu")
+        if across is not None:
+            axes.errorbar(x, y, up, across, "none", ecolor=colour, elinewidth=0.7, zorder=2.5)
         points[name] = (x, y), colour
     singles = {"Copy": ("copying the source", ":"), corpus.backbone(): (corpus.backbone(), "--")}
     rules = {n: bleu for n in singles if (bleu := mean(corpus.runs(n), "bleu")) is not None}

@@ -3,9 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from dpage.report import formats
-from dpage.report.formats import count, decoder_names, fixed, padded, percent, scientific
-from dpage.report.measurements import Corpus, Record, Study, all_systems, mean, spread
+from dpage.report.formats import (
+    between,
+    count,
+    decoder_names,
+    fixed,
+    over_seeds,
+    padded,
+    percent,
+    scientific,
+)
+from dpage.report.measurements import Corpus, Record, Study, all_systems, mean, scores, spread
 from dpage.report.table import Panel, Table
 
 Measures = dict[str, tuple[str, Callable[[float | None], str]]]
@@ -44,9 +52,11 @@ def evidence(study: Study) -> Table:
         "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
         "pairwise BLEU means outputs that differ more. The floor is the JD of the same outputs "
         "dealt to decoders at random. Coverage is the share of references written. A distinct "
-        "system must give K new outputs, and flags those that it could not make so.",
+        "system must give K new outputs, and flags those that it could not make so. SortedBeam "
+        "writes the beam's very outputs, dealt to places by their words: a control for JD.",
         columns,
     )
+    shows = [MEASURES[measure][1] for measure in _BOUNDED]
     for corpus in study.real:
         systems = _compared(study, corpus, corpus.ks())
         means, spreads, bounds, every = [], [], [], []
@@ -63,9 +73,9 @@ def evidence(study: Study) -> Table:
             every += runs
             means.append([name, *(show(mean(runs, m)) for m, (_, show) in MEASURES.items())])
             if len(runs) > 1 and system["model"]:
-                spreads.append([name, *(_with_spread(runs, measure) for measure in _BOUNDED)])
+                spreads.append([name, *map(over_seeds, (scores(runs, m) for m in _BOUNDED), shows)])
             if any(intervals):
-                bounds.append([name, *map(_between, _BOUNDED, intervals)])
+                bounds.append([name, *map(between, intervals, shows)])
         titles = {measure: title for measure, (title, _) in MEASURES.items()}
         bounded = ["System", *(titles[measure] for measure in _BOUNDED)]
         where = corpus.heading(every)
@@ -79,17 +89,6 @@ def conditions(corpus: Corpus) -> str:
     """What decides how hard a corpus's test is, and how noisy."""
     items = corpus.systems[0]["metrics"]["items"] if corpus.systems else None
     return f"split by {corpus.facts['stats']['split']}, {count(items)} test items"
-
-
-def _with_spread(runs: list[Record], measure: str) -> str:
-    show, deviation = MEASURES[measure][1], spread(runs, measure)
-    if deviation is None:
-        return formats.MISSING
-    return f"{show(mean(runs, measure))} ± {show(deviation)}"
-
-
-def _between(measure: str, interval: list[float] | None) -> str:
-    return " to ".join(map(MEASURES[measure][1], interval)) if interval else formats.MISSING
 
 
 def decoders(study: Study) -> Table:

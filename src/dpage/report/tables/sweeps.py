@@ -6,6 +6,8 @@ from dpage.report.table import Bold, Panel, Table
 from dpage.report.tables.confusion import RECOVERED
 from dpage.report.tables.target import MET, NOT_MET
 
+TOO_FEW = "too few seeds"
+
 
 def sweeps(study: Study) -> Table:
     table = Table(
@@ -32,7 +34,9 @@ def sweeps(study: Study) -> Table:
         patterns, target = len(matrices[0][0]), first["target"]
         complete, each = recovered.count(patterns), " ".join(map(str, recovered))
         lowest = min(max(column) for matrix in matrices for column in zip(*matrix, strict=True))
-        verdict = None if target is None else MET if complete >= target else NOT_MET
+        verdict = None
+        if target is not None:
+            verdict = MET if complete >= target else NOT_MET if len(runs) >= target else TOO_FEW
         counts = pairs, patterns, len(runs), each, complete
         table.record(sweep, task, model, made_by, *counts, lowest, target, verdict)
         row = [task, model, made_by, count(pairs), each, f"{complete} of {len(runs)}"]

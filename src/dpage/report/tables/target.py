@@ -1,20 +1,34 @@
 """Whether D-PAGE+ beats beam search when both must give K distinct outputs."""
 
 from collections.abc import Callable
+from functools import partial
+from operator import ge, lt
+from statistics import fmean
+from typing import NamedTuple
 
-from dpage.report.formats import MISSING, scientific, signed, times
-from dpage.report.measurements import Record, Study, mean
+from dpage.report.formats import between, fixed, over_seeds, scientific, signed, times
+from dpage.report.measurements import Record, Study, mean, net_jd, paired_interval, score
 from dpage.report.table import Bold, Panel, Table
-from dpage.report.tables.evidence import MEASURES, conditions
+from dpage.report.tables.evidence import conditions
 
-MET, NOT_MET = "met", "not met"
+MET, ON_AVERAGE, NOT_MET = "met", "met on average only", "not met"
 
-# Each test takes our mean, then the beam's.
-CONDITIONS: dict[str, tuple[str, Callable[[float, float], bool]]] = {
-    "bleu": ("Mean BLEU at least the beam's", lambda ours, beam: ours >= beam),
-    "ibleu": ("Mean iBLEU at least the beam's", lambda ours, beam: ours >= beam),
-    "pairwise_bleu": ("Pairwise BLEU below the beam's", lambda ours, beam: ours < beam),
-    "jd": ("JD at least 10 times the beam's", lambda ours, beam: ours > 0 and ours >= 10 * beam),
+
+def tenfold(ours: float, rival: float) -> bool:
+    return ours > 0 and ours >= 10 * rival
+
+
+class Condition(NamedTuple):
+    text: str
+    test: Callable[[float, float], bool]  # of our value, then the beam's
+
+
+CONDITIONS = {
+    "bleu": Condition("Mean BLEU at least the beam's", ge),
+    "ibleu": Condition("Mean iBLEU at least the beam's", ge),
+    "pairwise_bleu": Condition("Pairwise BLEU below the beam's", lt),
+    "jd": Condition("JD at least 10 times the beam's", tenfold),
+    "net_jd": Condition("The same, with each JD less its floor", tenfold),
 }
 
 
@@ -23,36 +37,48 @@ def target(study: Study) -> Table:
     table = Table(
         "D-PAGE+ against beam search",
         f"Both must give {study.featured} outputs that differ from each other and from the "
-        "source. Each condition is judged on the mean over seeds. The interval is a paired 95% "
-        "bootstrap of the difference; with several seeds it spans all of theirs.",
+        "source. A condition is met if it is true on every seed. A difference has its standard "
+        "deviation over seeds, which is the noise of training. Its interval is the noise of the "
+        "test set: a paired 95% bootstrap, averaged over seeds.",
         [
             *("corpus", "recipe", "split", "seeds", "measure", "condition", "dpage_plus", "beam"),
-            *("difference", "difference_low", "difference_high", "verdict"),
+            *("difference", "difference_low", "difference_high", "seeds_true", "verdict"),
         ],
     )
     for corpus in study.real:
         ours, beams = map(corpus.runs, names)
         where = corpus.name, corpus.recipe(ours + beams), corpus.facts["stats"]["split"], len(ours)
         rows = []
-        for measure, (condition, test) in CONDITIONS.items():
-            value, beam = mean(ours, measure), mean(beams, measure)
-            if value is None or beam is None:
+        for measure, (text, test) in CONDITIONS.items():
+            if not (pairs := _by_seed(ours, beams, measure)):
                 continue
-            verdict = MET if test(value, beam) else NOT_MET
-            low, high = _interval(ours, measure)
-            table.record(*where, measure, condition, value, beam, value - beam, low, high, verdict)
-            show = MEASURES[measure][1]
-            gap = times(value, beam) if measure == "jd" else signed(value - beam)
-            interval = MISSING if low is None else f"{signed(low)} to {signed(high)}"
-            rows.append([condition, show(value), show(beam), gap, interval, Bold(verdict)])
+            value, beam = map(fmean, zip(*pairs, strict=True))
+            true = sum(test(*pair) for pair in pairs)
+            verdict = MET if true == len(pairs) else ON_AVERAGE if test(value, beam) else NOT_MET
+            interval = paired_interval(ours, measure)
+            gap = value - beam, *(interval or (None, None))
+            table.record(*where, measure, text, value, beam, *gap, true, verdict)
+            if test is tenfold:
+                cells = [scientific(value), scientific(beam), times(value, beam)]
+            else:
+                gaps = [a - b for a, b in pairs]
+                cells = [fixed(value, 4), fixed(beam, 4), over_seeds(gaps, _fine)]
+            cells += [between(interval, _fine), f"{true} of {len(pairs)}"]
+            rows.append([text, *cells, Bold(verdict)])
         floor = scientific(mean(beams, "jd_floor"))
         title = f"{corpus.heading(ours + beams)}: {conditions(corpus)}, the beam's JD floor {floor}"
-        header = ["Condition", *names, "Difference", "Interval", "Verdict"]
-        table.show(Panel(title, header, rows, "lrrrrl"))
+        header = ["Condition", *names, "Difference", "Interval", "Seeds", "Verdict"]
+        table.show(Panel(title, header, rows, "lrrrrrl"))
     return table
 
 
-def _interval(runs: list[Record], measure: str) -> tuple[float, float] | tuple[None, None]:
-    differences = [(run["metrics"].get("versus") or {}).get(measure) for run in runs]
-    ends = [end for difference in differences if difference for end in difference["interval"]]
-    return (min(ends), max(ends)) if ends else (None, None)
+_fine = partial(signed, places=4)
+
+
+def _by_seed(ours: list[Record], beams: list[Record], measure: str) -> list[tuple[float, float]]:
+    def value(run: Record) -> float | None:
+        return net_jd(run["metrics"]) if measure == "net_jd" else score(run, measure)
+
+    theirs = {run["seed"]: value(run) for run in beams}
+    pairs = [(value(run), theirs.get(run["seed"])) for run in ours]
+    return [(a, b) for a, b in pairs if a is not None and b is not None]

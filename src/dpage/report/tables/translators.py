@@ -1,6 +1,8 @@
 """Whether patterns learnt without labels turn out to be the translators of a corpus."""
 
-from dpage.report.formats import count, fixed, percent
+from collections.abc import Callable
+
+from dpage.report.formats import count, fixed, over_seeds, percent
 from dpage.report.measurements import Corpus, Record, Study
 from dpage.report.table import Panel, Table
 
@@ -25,10 +27,26 @@ def translators(study: Study) -> Table:
             rows.append([name, str(seed), count(pairs), *shares, fixed(nmi)])
         header = ["Model", "Seed", "Pairs", "Accuracy", "Chance", "NMI"]
         table.show(Panel(corpus.heading(systems), header, rows))
+        if len({system["seed"] for system in systems}) > 1:
+            table.show(_means(corpus, systems))
         for system in corpus.first_systems().values():
             if system in systems:
                 table.show(_counts(corpus, system))
     return table
+
+
+def _means(corpus: Corpus, systems: list[Record]) -> Panel:
+    shows: dict[str, Callable[[float], str]] = {
+        "accuracy": percent,
+        "chance": percent,
+        "nmi": fixed,
+    }
+    rows = []
+    for name in dict.fromkeys(system["name"] for system in systems):
+        found = [run["metrics"]["recovery"] for run in corpus.runs(name)]
+        rows.append([name, *(over_seeds([one[m] for one in found], shows[m]) for m in shows)])
+    title = f"{corpus.heading(systems)}: mean ± standard deviation"
+    return Panel(title, ["Model", "Accuracy", "Chance", "NMI"], rows)
 
 
 def _counts(corpus: Corpus, system: Record) -> Panel:

@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass, fields
 
 from dpage.report import published
 from dpage.report.claims import CLAIMS, Claim, Results
-from dpage.report.measurements import Corpus, Record, Study
+from dpage.report.measurements import Corpus, Record, Study, net_jd
 from dpage.report.table import Bold, Cell, Panel, Table
 
 HOLDS, FAILS, UNTESTED = "holds", "does not hold", "not tested at this scale"
@@ -34,9 +34,9 @@ def judge(study: Study) -> list[Verdict]:
 def claims(study: Study) -> Table:
     table = Table(
         "The paper's claims",
-        "A claim holds when its rule is true on every seed; our figure is the first seed's. A "
-        "verdict speaks only for the corpus and recipe named, and the paper's figures are for the "
-        "corpora named with them.",
+        "A claim holds when its rule is true on every seed; our figure is that of the first seed "
+        "that fails, or else of the first. A verdict speaks only for the corpus and recipe named, "
+        "and the paper's figures are for the corpora named with them.",
         [column.name for column in fields(Verdict)],
     )
     rows: dict[str, list[list[Cell]]] = {}
@@ -64,8 +64,9 @@ def _judge(claim: Claim, corpus: Corpus) -> Verdict:
     findings = [found for seed in seeds if (found := claim.check(_ours(corpus, seed)))]
     held = sum(finding.holds for finding in findings)
     at_scale = bool(corpus.paper and corpus.facts["paper_scale"])
-    ours = findings[0].figure if findings else "not measured"
-    if not findings or (claim.needs_scale and not at_scale):
+    ours = min(findings, key=lambda found: found.holds).figure if findings else "not measured"
+    noise_decides = any(f.noisy for f in findings) and all(f.holds or f.noisy for f in findings)
+    if not findings or noise_decides or (claim.needs_scale and not at_scale):
         verdict = UNTESTED
     else:
         verdict = HOLDS if held == len(findings) else FAILS
@@ -79,7 +80,7 @@ def _ours(corpus: Corpus, seed: int) -> Results:
     systems: dict[str, Record] = {}
     for system in corpus.systems:
         if system["seed"] == seed:
-            systems[system["name"]] = dict(system["metrics"])
+            systems[system["name"]] = system["metrics"] | {"net_jd": net_jd(system["metrics"])}
     for model in corpus.models:
         if model["seed"] == seed and (epochs := model["epochs"]):
             # Scaled to the paper's epochs, since early stopping gives models different numbers.
