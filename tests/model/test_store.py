@@ -10,9 +10,21 @@ from dpage import DpageError
 STORED = Path(__file__).parents[1] / "stored"
 
 
-def test_a_model_of_format_1_still_loads_and_says_the_same():
-    expected = json.loads((STORED / "format-1.json").read_text(encoding="utf-8"))
-    assert dpage.load(STORED / "format-1").paraphrase(list(expected)) == list(expected.values())
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_a_stored_model_still_loads_and_says_the_same(name):
+    expected = json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
+    assert dpage.load(STORED / name).paraphrase(list(expected)) == list(expected.values())
+
+
+def test_a_run_stopped_in_format_1_ends_as_it_would_have_then(tmp_path, caplog):
+    folder = shutil.copytree(STORED / "format-1-unfinished", tmp_path / "model")
+    settings = {"patterns": 2, "hidden": 8, "vocabulary": 20, "epochs": 3, "dropout": 0}
+    with caplog.at_level("INFO", "dpage"):
+        model = dpage.train(STORED / "pairs.tsv", folder, **settings)
+    assert "resuming at epoch 2" in caplog.text
+    assert model.model.network.settings.assignment == "matched"
+    epochs = json.loads((folder / "history.json").read_text())["epochs"]
+    assert epochs[-1]["valid_loss"] == pytest.approx(3.47797, abs=1e-3)
 
 
 def edit_config(folder, change):
