@@ -21,6 +21,11 @@ def test_the_source_in_any_case_or_spacing_and_the_empty_text_are_passed_over():
     assert chosen("Hi, you", {"hi , YOU": -1, " ": -2, "Hello": -3}) == ["Hello"]
 
 
+def test_a_change_of_punctuation_is_no_new_text():
+    beam = {"He went; I came.": -1, "He left, I came": -2, "He left; I came.": -3, "…": -4, "$": -5}
+    assert chosen("He went, I came.", beam, beam) == ["He left, I came", "$"]
+
+
 def test_one_beam_gives_its_best_in_order():
     assert chosen("s", *[{"a": -1, "s": -2, "b": -3, "c": -4, "d": -5}] * 3) == ["a", "b", "c"]
 

@@ -16,7 +16,7 @@ UNUSABLE = 1e6
 OWN_SCORE = 0.01  # its weight when pooled: it decides who writes a text, and hardly which texts
 
 _BROKEN = "\ufffd"  # what is left of a character whose bytes were only partly written
-_TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|\S")
+_TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|[^\s\p{P}]")
 
 
 def distinct_outputs(
@@ -96,7 +96,7 @@ def _pooled(lists: Lists) -> dict[str, float]:
 
 
 def _tokens(text: str) -> tuple[str, ...]:
-    """Texts that differ only in case or spacing count as the same."""
+    """Texts that differ only in case, spacing or punctuation count as the same."""
     return tuple(_TOKEN.findall(text.casefold()))
 
 
