@@ -65,7 +65,7 @@ def fake_system(corpus, name, seed, model, k, items=0):
         "intervals": {"bleu": [bleu - 0.01, bleu + 0.01], "jd": [jd * 0.9, jd * 1.2]},
     }
     if name.startswith("D-PAGE+") and name.endswith("distinct"):
-        difference = {"value": 0.015, "interval": [-0.001 * seed, 0.02 + 0.001 * seed]}
+        difference = {"value": 0.015, "interval": [0.001 * seed, 0.02 + 0.001 * seed]}
         metrics["versus"] = dict.fromkeys(["bleu", "ibleu", "pairwise_bleu"], difference)
     sources = [" ".join(random.Random(i).sample(WORDS, 4)) for i in range(items)]
     samples = [

@@ -107,6 +107,21 @@ def test_no_two_labels_collide(fake, huddled):
             assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
+def test_no_label_lies_on_a_line_between_twins(fake):
+    study = fake(synthetic=())
+    for system in study["systems"]:
+        if system["name"].startswith("D-PAGE+4"):  # level, so the line runs where a name would sit
+            pairwise = 0.2 if system["name"].endswith("distinct") else 0.9
+            system["metrics"].update(bleu=[0.33] * 4, pairwise_bleu=pairwise)
+    with canvas.style():
+        axes = tradeoff(Study.read(study)).axes[1]
+        thick = [line for line in axes.lines if line.get_linewidth() == 1.4]
+        assert len(thick) == 3
+        for line in thick:
+            path = axes.transData.transform_path(line.get_path())
+            assert not any(path.intersects_bbox(t.get_window_extent(), False) for t in axes.texts)
+
+
 def test_figure_1_follows_the_configured_model(fake):
     study = fake(ks=(12,), featured=12)
     for model in study["models"]:

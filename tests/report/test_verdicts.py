@@ -123,10 +123,17 @@ def test_a_high_floor_of_our_own_counts_against_us(fake):
     assert conditions(study) == {"net_jd": "not met"}
 
 
+def test_a_lead_that_the_test_set_cannot_show_is_marked(fake):
+    study = fake()
+    difference = {"value": -0.002, "interval": [-0.006, 0.002]}
+    change(study, "D-PAGE+4 distinct", versus={"pairwise_bleu": difference})
+    assert conditions(study) == {"pairwise_bleu": "met, within noise"}
+
+
 def test_one_good_seed_does_not_carry_two_bad_ones(fake):
     study = fake(seeds=(1, 2, 3))
     for seed, gap in [(1, -0.01), (2, -0.01), (3, 0.05)]:
         change(study, "Beam-4 distinct", seed, bleu=[0.3] * 4)
         change(study, "D-PAGE+4 distinct", seed, bleu=[0.3 + gap] * 4)
     shown = target(Study.read(study)).panels[0].rows[0][3:]
-    assert shown == ["+0.0100 ± 0.0346", "−0.0020 to +0.0220", "1 of 3", "met on average only"]
+    assert shown == ["+0.0100 ± 0.0346", "+0.0020 to +0.0220", "1 of 3", "met on average only"]

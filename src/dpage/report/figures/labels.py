@@ -3,6 +3,7 @@
 from math import cos, sin, tau
 
 from matplotlib.axes import Axes
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 Point = tuple[float, float]
@@ -15,7 +16,7 @@ _DIRECTIONS = [(cos(tau * i / 16), sin(tau * i / 16)) for i in (0, 8, 4, 12, *ra
 def name_points(
     axes: Axes, points: dict[str, tuple[Point, str]], names: list[str], rules: list[float]
 ) -> None:
-    """Write `names` by their (point, colour), off the lines at heights `rules` where possible.
+    """Write `names` by their (point, colour), off the faint lines at heights `rules` if possible.
 
     Call this last: it works in pixels, so the limits and scales must be final.
     """
@@ -23,6 +24,11 @@ def name_points(
     pixels = {name: tuple(axes.transData.transform(xy)) for name, (xy, _) in points.items()}
     dots = {name: Bbox([xy, xy]).padded(_MARKER * scale) for name, xy in pixels.items()}
     heights = [axes.transData.transform((axes.get_xlim()[0], y))[1] for y in rules]
+    strokes: list[Path] = [
+        axes.transData.transform_path(line.get_path())
+        for line in axes.lines
+        if line.get_linestyle() == "-"
+    ]
     taken: list[Bbox] = []
     leaders: list[Point] = []
 
@@ -33,6 +39,7 @@ def name_points(
         crossed = box.count_contains(leaders) + sum(
             b.count_contains(leader) for b in taken + others
         )
+        crossed += sum(stroke.intersects_bbox(box, filled=False) for stroke in strokes)
         # A name with no leader must not sit as near to another point as to its own.
         unclear = reach == _REACHES[0] and box.padded(3 * scale).count_overlaps(others)
         struck = sum(box.y0 < y < box.y1 for y in heights)

@@ -11,7 +11,8 @@ from dpage.report.measurements import Record, Study, mean, net_jd, paired_interv
 from dpage.report.table import Bold, Panel, Table
 from dpage.report.tables.evidence import conditions
 
-MET, ON_AVERAGE, NOT_MET = "met", "met on average only", "not met"
+MET, NOT_MET = "met", "not met"
+IN_NOISE, ON_AVERAGE = "met, within noise", "met on average only"
 
 
 def tenfold(ours: float, rival: float) -> bool:
@@ -37,9 +38,10 @@ def target(study: Study) -> Table:
     table = Table(
         "D-PAGE+ against beam search",
         f"Both must give {study.featured} outputs that differ from each other and from the "
-        "source. A condition is met if it is true on every seed. A difference has its standard "
-        "deviation over seeds, which is the noise of training. Its interval is the noise of the "
-        "test set: a paired 95% bootstrap, averaged over seeds.",
+        "source. A difference has its standard deviation over seeds, which is the noise of "
+        "training. Its interval is the noise of the test set: a paired 95% bootstrap, averaged "
+        "over seeds. A condition is met if it is true on every seed, and within noise if its "
+        "interval takes in zero.",
         [
             *("corpus", "recipe", "split", "seeds", "measure", "condition", "dpage_plus", "beam"),
             *("difference", "difference_low", "difference_high", "seeds_true", "verdict"),
@@ -56,6 +58,8 @@ def target(study: Study) -> Table:
             true = sum(test(*pair) for pair in pairs)
             verdict = MET if true == len(pairs) else ON_AVERAGE if test(value, beam) else NOT_MET
             interval = paired_interval(ours, measure)
+            if verdict == MET and interval and interval[0] < 0 < interval[1]:
+                verdict = IN_NOISE
             gap = value - beam, *(interval or (None, None))
             table.record(*where, measure, text, value, beam, *gap, true, verdict)
             if test is tenfold:
