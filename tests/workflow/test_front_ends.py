@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -82,10 +84,14 @@ def test_an_ablation_needs_only_an_entry(copy):
     assert "fed,D-PAGE-2,input_feeding=true" in table
 
 
-def test_pruning_removes_only_what_is_no_longer_named(copy):
+def test_pruning_removes_only_what_is_no_longer_named(copy, tmp_path):
     (copy.folder / "data/toy/notes").mkdir()
     copy.edit(depths=[1, 2])
-    copy.run("snakemake prune --cores 1")
+    (tmp_path / "my env").symlink_to(Path(sys.executable).parents[1])
+    prune = f"'{tmp_path}/my env/bin/python' -m snakemake prune --cores 1"
+    copy.run(f"{prune} --config 'depths=[4]'")
+    assert list(copy.folder.glob("models/toy/seq2seq-l4-*/"))
+    copy.run(prune)
     assert not list(copy.folder.glob("**/toy/seq2seq-l4-*/"))
     assert list(copy.folder.glob("models/toy/seq2seq-l1-*/"))
     assert (copy.folder / "data/toy/notes").exists()

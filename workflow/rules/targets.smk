@@ -1,5 +1,7 @@
 """The targets besides `all`."""
 
+import json
+
 
 rule prepare:
     input:
@@ -27,7 +29,10 @@ for target in ("comparison", "ablations", "sweeps", "translators"):
             f"see results/{graph.params.preset}/{target}/"
 
 
+# Not `run:`, for which Snakemake starts itself again and does not quote the path of Python.
 rule prune:
     localrule: True
-    run:
-        graph.prune()
+    params:
+        overrides=lambda wildcards: json.dumps(config),
+    shell:
+        "{sys.executable:q} -m dpage.study.prune {params.overrides:q}"
