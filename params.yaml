@@ -79,6 +79,7 @@ plus:  # what makes D-PAGE+ of D-PAGE
   assignment_noise: 1.0
   edit_weight: 1.0
   length_weight: 3.0
+  mechanical: 0.3
   min_share: 0.2
 
 data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
@@ -110,6 +111,8 @@ data:  # docs/data.md lists each kind's keys; `path` names a local copy in place
   syn-scale: {kind: syn-scale, low: 1000, high: 50000, train: 5000, test: 1000}
   small-sub: {kind: syn-sub, words: 12, min_length: 4, max_length: 8, train: 1500, valid: 50, test: 500}
   small-scale: {kind: syn-scale, low: 1000, high: 10000, train: 800, valid: 50, test: 500}
+  small-order: {kind: syn-order, words: 12, min_length: 4, max_length: 6, train: 4000, valid: 50, test: 500}
+  small-length: {kind: syn-length, words: 12, min_length: 4, max_length: 6, train: 2500, valid: 50, test: 500}
 
 ablations:  # `snakemake ablations`
   rule-min: {parent: D-PAGE+4 distinct, training: {assignment: min}}
@@ -132,6 +135,7 @@ sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recov
     one-target: {target: 8, shares: [20, 20, 20, 20, 20]}
     eight-patterns: {target: 8, patterns: 8}
     unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
+    other-tasks: {target: 8, paper_rule: true, tasks: [small-order, small-length]}
 
 comparison:  # `snakemake comparison`
   seeds: {meteor: [1, 2, 3]}  # by corpus; a preset adds the other split

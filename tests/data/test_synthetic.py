@@ -3,14 +3,14 @@ from collections import Counter
 import pytest
 
 from dpage.config.base import checked
-from dpage.config.corpus import SynOrder, SynScale, SynSub, Toy
+from dpage.config.corpus import SynLength, SynOrder, SynScale, SynSub, Toy
 from dpage.data.synthetic import scale_example
 from dpage.errors import DpageError
 
 SMALL = {"train": 40, "valid": 5, "test": 10}
 
 
-@pytest.mark.parametrize("kind", [SynSub, SynScale, SynOrder])
+@pytest.mark.parametrize("kind", [SynSub, SynScale, SynOrder, SynLength])
 def test_disjoint_sources_with_five_targets_in_order(prepared, kind):
     data = prepared(kind(**SMALL))
     assert data.stats["sources"] == SMALL
@@ -50,6 +50,14 @@ def test_orders(prepared):
     orders = [[source.split().index(word) for word in target.split()] for source, target in pairs]
     assert orders == [
         [4, 3, 2, 1, 0], [1, 2, 3, 4, 0], [4, 0, 1, 2, 3], [1, 0, 3, 2, 4], [2, 3, 4, 0, 1]
+    ]  # fmt: skip
+
+
+def test_lengths(prepared):
+    pairs = prepared(SynLength(min_length=4, max_length=4, **SMALL)).test[:5]
+    a, b, c, d = pairs[0][0].split()
+    assert [target.split() for _, target in pairs] == [
+        [b, c, d], [a, b, c], [a, c], ["so", a, b, c, d], [a, b, c, d, d]
     ]  # fmt: skip
 
 

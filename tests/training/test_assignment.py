@@ -7,14 +7,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dpage.config.corpus import SynOrder, SynScale, SynSub
-from dpage.config.settings import Training
+from dpage.config.corpus import SynLength, SynOrder, SynScale, SynSub
+from dpage.config.settings import PLUS, Training
 from dpage.data.arrays import encode_pairs
 from dpage.data.synthetic import generate
 from dpage.data.vocabulary import Words
 from dpage.metrics import label_recovery
 from dpage.training.assignment import Assigner, balanced, matched
-from dpage.training.edits import cluster_edits, edit_counts
+from dpage.training.edits import edit_counts, mechanical_share
 
 
 @given(st.integers(1, 5), st.integers(1, 3), st.integers(0, 1000))
@@ -36,22 +36,44 @@ def test_balancing_gives_equal_shares_though_one_pattern_is_always_best(pairs):
     assert np.bincount(balanced(costs)).tolist() == [pairs // 4] * 4
 
 
-@pytest.mark.parametrize("kind", [SynSub, SynScale, SynOrder])
+def encoded(texts):
+    words = Words.learn(texts, 1000)
+    return encode_pairs(texts, words, 50), len(words)
+
+
+@pytest.mark.parametrize("kind", [SynSub, SynScale, SynOrder, SynLength])
 def test_edit_clusters_find_rare_patterns_from_one_target_a_source(kind):
     examples = generate(kind(train=1500, valid=1, test=1, shares=[40, 25, 15, 10, 10]))[1]["train"]
     texts, labels = [e[:2] for e in examples], [e[2] for e in examples]
-    words = Words.learn(texts, 1000)
-    pairs = encode_pairs(texts, words, 50)
-    costs = edit_counts(pairs, np.arange(1500), len(words)) @ cluster_edits(pairs, len(words), 5, 1)
-    found = costs.argmin(1).tolist()
+    assigner = Assigner(Training(patterns=5, **PLUS | {"assignment_noise": 0}), *encoded(texts))
+    found = assigner(np.arange(1500), 0.0, torch.zeros(1500, 5)).tolist()
     assert label_recovery(found, labels, found, labels)["accuracy"] > 0.9
+
+
+def test_a_pair_is_mechanical_unless_it_both_adds_and_drops():
+    targets = ["a b", "a b c c", "c a b", "a b x", "x"]
+    assert mechanical_share(*encoded([("a b c", target) for target in targets])) == 3 / 5
+
+
+@pytest.mark.parametrize(
+    ("target", "added", "dropped", "start", "end"),
+    [
+        ("b c d", 0, 1, 0, 3),
+        ("a b", 0, 2, 3, 0),
+        ("a a b c d", 1, 0, 1, 3),
+        ("a b x d", 1, 1, 2, 1),
+        ("x y z d c b a", 2, 0, 0, 0),
+    ],
+)
+def test_a_shape_is_how_much_changes_and_where(target, added, dropped, start, end):
+    pairs, words = encoded([("a b c d", target), ("a b c d e f g h", "a b c d e f g h")])
+    shape = edit_counts(pairs, np.arange(2), words, shapes=True).toarray()[0, -17:]
+    assert shape.nonzero()[0].tolist() == [3 * added + dropped, 9 + start, 13 + end]
 
 
 def remembering(targets, **settings):
     texts = [(source, f"t{n}") for source, count in targets.items() for n in range(count)]
-    words = Words.learn(texts, 1000)
-    settings = Training(patterns=2, assignment="remembered", **settings)
-    assigner = Assigner(settings, encode_pairs(texts, words, 50), len(words))
+    assigner = Assigner(Training(patterns=2, assignment="remembered", **settings), *encoded(texts))
     return lambda rows, losses: assigner(np.array(rows), 0.5, torch.tensor(losses)).tolist()
 
 
@@ -109,3 +131,6 @@ def test_a_slight_taste_for_one_length_is_cancelled_but_a_real_pattern_is_not():
     assert by_length(0.6) > 0.9
     assert by_length(0.6, length_weight=3) < 0.6
     assert by_length(10, length_weight=3) == 1
+    # Every pair here replaces its words, so only a threshold of 0 lifts the handicap.
+    assert by_length(0.6, length_weight=3, mechanical=0.3) < 0.6
+    assert by_length(0.6, length_weight=3, mechanical=0) > 0.9

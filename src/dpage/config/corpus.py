@@ -186,10 +186,9 @@ class SynScale(SyntheticCorpus):
         return self
 
 
-class SynOrder(SyntheticCorpus):
-    kind: Literal["syn-order"] = "syn-order"
+class _Unrepeated(SyntheticCorpus):
     words: PositiveInt = 30
-    min_length: int = Field(4, ge=4)  # below four words, some of the five orders coincide
+    min_length: int = Field(4, ge=4)  # below four words, some of the five targets coincide
     max_length: int = Field(10, ge=4, le=1000)
 
     @model_validator(mode="after")
@@ -201,6 +200,14 @@ class SynOrder(SyntheticCorpus):
         return self
 
 
+class SynOrder(_Unrepeated):
+    kind: Literal["syn-order"] = "syn-order"
+
+
+class SynLength(_Unrepeated):
+    kind: Literal["syn-length"] = "syn-length"
+
+
 Real = PairFile | Ppdb | Paralex | Prakash | Meteor | Bible | Toy
-Synthetic = SynSub | SynScale | SynOrder
+Synthetic = SynSub | SynScale | SynOrder | SynLength
 Corpus = Annotated[Real | Synthetic, Field(discriminator="kind")]

@@ -73,6 +73,7 @@ class SweepCase(Config):
     patterns: Patterns = 5
     shares: list[float] | None = None
     paper_rule: bool = False
+    tasks: Annotated[list[Name], Field(min_length=1), Once] | None = None  # None: the sweeps' own
 
 
 class Sweeps(Config):
@@ -127,6 +128,7 @@ class Params(Config):
             "corpora": (self.corpora, False),
             "synthetic": (self.synthetic, True),
             "sweeps.tasks": (self.sweeps.tasks, True),
+            **{f"sweeps.cases.{n}": (c.tasks or [], True) for n, c in self.sweeps.cases.items()},
             "comparison.seeds": (list(self.comparison.seeds), False),
         }
         for key, (names, synthetic) in uses.items():

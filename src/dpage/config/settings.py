@@ -48,6 +48,7 @@ class Training(Config):
     assignment_noise: NonNegativeFloat = 0.0
     edit_weight: NonNegativeFloat = 0.0
     length_weight: NonNegativeFloat = 0.0
+    mechanical: float | None = Field(None, ge=0, le=1)
     min_share: float = Field(0.0, ge=0, le=1)
     shortlist: PositiveInt | None = None
 
@@ -109,6 +110,7 @@ PLUS: dict[str, object] = {
     "assignment_noise": 1.0,
     "edit_weight": 1.0,
     "length_weight": 3.0,
+    "mechanical": 0.3,
     "min_share": 0.2,
 }
 FOR_USERS: dict[str, object] = {

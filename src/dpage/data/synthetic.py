@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from dpage.config.corpus import SynOrder, SynScale, SynSub, Synthetic
+from dpage.config.corpus import SynLength, SynOrder, SynScale, SynSub, Synthetic
 
 Example = tuple[str, list[str]]  # a source, and its target under each pattern
 Labelled = tuple[str, str, int]  # source, target, pattern
@@ -50,10 +50,15 @@ def scale_example(metres: int) -> Example:
     return " ".join([*str(metres), "m"]), targets
 
 
-def _order(corpus: SynOrder, rng: random.Random) -> Example:
+def _unrepeated(corpus: SynOrder | SynLength, rng: random.Random) -> list[str]:
+    """With a word repeated, two of the five targets could read the same."""
     length = rng.randint(corpus.min_length, corpus.max_length)
-    # With a word repeated, two of the five orders could read the same.
-    words = [f"w{index}" for index in rng.sample(range(corpus.words), length)]
+    return [f"w{index}" for index in rng.sample(range(corpus.words), length)]
+
+
+def _order(corpus: SynOrder, rng: random.Random) -> Example:
+    words = _unrepeated(corpus, rng)
+    length = len(words)
     orders = [
         words[::-1],
         words[1:] + words[:1],
@@ -64,10 +69,18 @@ def _order(corpus: SynOrder, rng: random.Random) -> Example:
     return " ".join(words), [" ".join(order) for order in orders]
 
 
+def _length(corpus: SynLength, rng: random.Random) -> Example:
+    words = _unrepeated(corpus, rng)
+    targets = [words[1:], words[:-1], words[::2], ["so", *words], words + words[-1:]]
+    return " ".join(words), [" ".join(target) for target in targets]
+
+
 _UNITS = ("km", "dm", "cm", "mm", "μm")
 _ORDERS = ("reverse", "rotate left", "rotate right", "swap neighbours", "swap halves")
+_LENGTHS = ("drop first", "drop last", "every other", "add a word", "repeat last")
 _TASKS: dict[str, tuple[tuple[str, ...], Callable[[Any, random.Random], Example]]] = {
     "syn-sub": (tuple(f"dictionary {mark}" for mark in "abcde"), _substitution),
     "syn-scale": (_UNITS, _scale),
     "syn-order": (_ORDERS, _order),
+    "syn-length": (_LENGTHS, _length),
 }

@@ -107,7 +107,7 @@ def _varied(place: Setup, known: dict[str, System], title: str, entry: Ablation)
 
 def sweeps(params: Params) -> Iterator[Run]:
     for title, case in params.sweeps.cases.items():
-        for task in params.sweeps.tasks:
+        for task in case.tasks or params.sweeps.tasks:
             corpus: Any = params.data[task]
             name = task
             if case.shares:  # five times the sources, so that there are as many pairs

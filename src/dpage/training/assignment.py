@@ -9,7 +9,7 @@ from torch import Tensor
 
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
-from dpage.training.edits import Floats, cluster_edits, edit_counts
+from dpage.training.edits import Floats, cluster_edits, edit_counts, mechanical_share
 
 BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
 ROUNDS = 4  # `remembered` matches a source's targets in runs of so many times K, for that reason
@@ -57,8 +57,10 @@ class Assigner:
             "changes": torch.full((2 * LENGTH_CHANGE + 1, patterns), 1e-3, dtype=torch.float64),
             "bonus": torch.zeros(patterns, dtype=torch.float64),
         }
+        least = settings.mechanical if settings.model == "dpage" else None
+        self.mechanical = least is not None and mechanical_share(pairs, words) >= least
         if settings.model == "dpage" and settings.edit_weight:
-            edits = cluster_edits(pairs, words, patterns, settings.seed)
+            edits = cluster_edits(pairs, words, patterns, settings.seed, self.mechanical)
             self.state["edits"] = torch.from_numpy(edits).contiguous()
         if settings.model == "dpage" and settings.assignment == "remembered":
             self.state["costs"] = torch.zeros(len(pairs), patterns)
@@ -102,12 +104,13 @@ class Assigner:
 
     def _corrections(self, rows: Ints, progress: float) -> Floats:
         settings = self.settings
-        handicaps = settings.length_weight * _length_advantage(self.state["changes"].numpy())
+        weight = 0 if self.mechanical else settings.length_weight
+        handicaps = weight * _length_advantage(self.state["changes"].numpy())
         costs: Floats = handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[self._length_change(rows)]
         costs -= self.state["bonus"].numpy()
         if settings.edit_weight:
-            edits = edit_counts(self.pairs, rows, self.words) @ self.state["edits"].numpy()
-            costs += settings.edit_weight * (1 - progress) * edits
+            counts = edit_counts(self.pairs, rows, self.words, self.mechanical)
+            costs += settings.edit_weight * (1 - progress) * (counts @ self.state["edits"].numpy())
         return costs
 
     def _count(self, rows: Ints, winners: Ints) -> None:

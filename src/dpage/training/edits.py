@@ -3,6 +3,9 @@
 A network's first assignments are accidents of its random weights, and they reinforce themselves.
 A mixture of multinomials over edits is so cheap that it can be searched for a good optimum
 instead. It sees no labels, only which tokens a pair adds, which it drops, and how it reorders.
+
+How much a pair adds or drops, and where, is its *shape*. Clusters of real paraphrases must not see
+it, or they form by length. Where many pairs replace nothing, it is most of what there is to see.
 """
 
 from itertools import pairwise
@@ -20,13 +23,17 @@ Floats = NDArray[np.float64]
 SAMPLE = 20_000
 JUMP = 2  # longer moves count as this long, or clusters would form by the length of the source
 MOVES = 2 * JUMP + 1
+AMOUNTS = 3  # of tokens added or dropped: none, one, more
+RUNS = 4  # of tokens that both sides start or end with: none, one, more, all of the shorter side
+SHAPES = AMOUNTS**2, RUNS, RUNS
+SHAPE_WEIGHT = 3.0  # at 1, the tokens outvote the shape, and clusters form by topic
 # Under the plain likelihood, two patterns that differ in one token fit one cluster exactly as well
 # as they fit two. Counting the edits for more than the clusters' sizes favours two.
 SHARPNESS = 1.5
 SMOOTHING = 20.0  # how many edits' worth of the corpus's own distribution each cluster starts with
 
 
-def edit_counts(pairs: Pairs, rows: Ints, words: int) -> sparse.csr_array:
+def edit_counts(pairs: Pairs, rows: Ints, words: int, shapes: bool = False) -> sparse.csr_array:
     """[rows, edits]: tokens added, tokens dropped, jumps between kept ones, and the opening."""
     source, target = pairs.sources.padded(pairs.source_of[rows]), pairs.targets.padded(rows)
     same = target[:, :, None] == source[:, None, :]
@@ -46,7 +53,43 @@ def edit_counts(pairs: Pairs, rows: Ints, words: int) -> sparse.csr_array:
     edits = np.hstack([target, words + source, 2 * words + jumps, 2 * words + MOVES + opening])
     made = np.hstack([added, dropped, placed[:, 1:] & placed[:, :-1], placed[:, :1]])
     entries = np.ones(made.sum()), (made.nonzero()[0], edits[made])
-    return sparse.csr_array(entries, shape=(len(rows), 2 * (words + MOVES)))
+    counts = sparse.csr_array(entries, shape=(len(rows), 2 * (words + MOVES)))
+    if not shapes:
+        return counts
+    gained, lost = (tokens.sum(1).clip(max=AMOUNTS - 1) for tokens in (added, dropped))
+    # The jumps describe a pair that only moves tokens, whose ends would agree by accident.
+    values = AMOUNTS * gained + lost, *(run * (gained + lost > 0) for run in _ends(source, target))
+    columns = [np.eye(size)[value] for size, value in zip(SHAPES, values, strict=True)]
+    return sparse.hstack([counts, SHAPE_WEIGHT * np.hstack(columns)], format="csr")
+
+
+def _ends(source: Ints, target: Ints) -> list[Ints]:
+    """Which of the RUNS each pair has at its start, and which at its end."""
+    lengths = [(side != PAD).sum(1, keepdims=True) for side in (source, target)]
+    shorter = np.minimum(*lengths)
+    steps = np.arange(shorter.max())
+    backwards = [
+        np.take_along_axis(side, (length - 1 - steps).clip(0), 1)
+        for side, length in zip((source, target), lengths, strict=True)
+    ]
+    runs = [
+        ((ours[:, steps] == theirs[:, steps]) & (steps < shorter)).cumprod(1).sum(1)
+        for ours, theirs in ((source, target), backwards)
+    ]
+    return [np.where(run == shorter[:, 0], RUNS - 1, run.clip(max=RUNS - 2)) for run in runs]
+
+
+def mechanical_share(pairs: Pairs, words: int) -> float:
+    """The share of pairs that replace nothing: they only add, only drop or only move tokens."""
+    counts = _sample(pairs, words, shapes=False)
+    added, dropped = counts[:, :words].sum(1), counts[:, words : 2 * words].sum(1)
+    return float(np.mean(added * dropped == 0))
+
+
+def _sample(pairs: Pairs, words: int, shapes: bool) -> sparse.csr_array:
+    rows = np.arange(min(len(pairs), SAMPLE))
+    parts = np.array_split(rows, len(rows) // 256 + 1)
+    return sparse.vstack([edit_counts(pairs, part, words, shapes) for part in parts]).tocsr()
 
 
 class Fit(NamedTuple):
@@ -56,10 +99,12 @@ class Fit(NamedTuple):
     bound: float
 
 
-def cluster_edits(pairs: Pairs, words: int, clusters: int, seed: int) -> Floats:
+def cluster_edits(
+    pairs: Pairs, words: int, clusters: int, seed: int, shapes: bool = False
+) -> Floats:
     """Each cluster's cost for each edit, [edits, K], in nats."""
     random = np.random.default_rng(seed)
-    mixture = _Mixture(pairs, np.arange(min(len(pairs), SAMPLE)), words)
+    mixture = _Mixture(pairs, words, shapes)
     best = mixture.refine(random.dirichlet(np.ones(clusters), mixture.counts.shape[0]), 20)
     # EM stalls with two clusters on one pattern and two patterns in one cluster. So dissolve the
     # cluster that would be missed least, split another, and keep the move if it pays.
@@ -77,10 +122,11 @@ def cluster_edits(pairs: Pairs, words: int, clusters: int, seed: int) -> Floats:
 
 
 class _Mixture:
-    def __init__(self, pairs: Pairs, rows: Ints, words: int) -> None:
-        parts = np.array_split(rows, len(rows) // 256 + 1)
-        self.counts = sparse.vstack([edit_counts(pairs, part, words) for part in parts]).tocsr()
-        self.kinds = [slice(*ends) for ends in pairwise(np.cumsum([0, words, words, MOVES, MOVES]))]
+    def __init__(self, pairs: Pairs, words: int, shapes: bool) -> None:
+        self.counts = _sample(pairs, words, shapes)
+        rows = np.arange(self.counts.shape[0])
+        sizes = 0, words, words, MOVES, MOVES, *(SHAPES if shapes else ())
+        self.kinds = [slice(*ends) for ends in pairwise(np.cumsum(sizes))]
         self.overall = self._normalised(self.counts.sum(0)[:, None] + 0.1)
         self.group_of = pairs.group_of[rows]
         self.groups = sparse.csr_array((np.ones(len(rows)), (self.group_of, rows)))
