@@ -41,6 +41,12 @@ def test_the_comparison_and_ablations_reuse_the_models_of_all():
     assert len(folders("train", "ablations") & folders("train")) == 1
 
 
+def test_a_sweep_may_have_tasks_of_its_own():
+    own = {"cases": {"mine": {"tasks": ["syn-sub"]}}}
+    added = folders("train", "sweeps", sweeps=own) - folders("train", "sweeps")
+    assert [Path(folder).parent.name for folder in added] == ["syn-sub"] * 10
+
+
 def test_an_ablation_may_stand_before_its_parent():
     chain = {
         "c": {"parent": "b", "decoding": {"beam": 3}},
@@ -132,6 +138,7 @@ def test_an_edit_reaches_only_the_stages_that_run_that_code(edit_code):
         ({"patterns": [2, 2]}, "patterns: each value should be listed once"),
         ({"patterns": [100]}, r"patterns.0: .* 64, not 100"),
         ({"preset": "huge"}, "preset: should be one of .*quick"),
+        ({"sweeps": {"cases": {"mine": {"tasks": ["toy"]}}}}, "cases.mine: toy is not one of"),
         ({"corpora": ["metor"]}, "corpora: metor is not one of .*meteor"),
         ({"training": {"epoch": 2}}, "training: unknown key epoch; did you mean epochs"),
         ({"training": {"dropout": 2}}, "training: dropout: .* less than 1"),
