@@ -56,6 +56,14 @@ def test_a_pair_is_mechanical_unless_it_both_adds_and_drops():
 
 
 @pytest.mark.parametrize(
+    ("copies", "cuts", "share"), [(4, 0, 0), (4, 1, 0.2), (1, 4, 0.5), (10, 0, 0)]
+)
+def test_copies_count_as_mechanical_no_more_than_the_changed_pairs_do(copies, cuts, share):
+    targets = ["a b c"] * copies + ["a b"] * cuts + ["a b x"] * (10 - copies - cuts)
+    assert mechanical_share(*encoded([("a b c", t) for t in targets])) == pytest.approx(share)
+
+
+@pytest.mark.parametrize(
     ("target", "added", "dropped", "start", "end"),
     [
         ("b c d", 0, 1, 0, 3),

@@ -120,6 +120,14 @@ def test_nothing_is_dropped_without_a_count_and_a_reason(tmp_path, caplog):
     assert "duplicate" in str(drops) and "max_length" in str(drops)
 
 
+@pytest.mark.parametrize(("target", "said"), [("a b", True), ("a b x", False)])
+def test_training_says_when_it_lets_patterns_differ_by_length(tmp_path, caplog, target, said):
+    (tmp_path / "p.tsv").write_text(f"a b c\t{target}\n")
+    with caplog.at_level("INFO", "dpage"):
+        dpage.train(tmp_path / "p.tsv", tmp_path / "m", hidden=8, epochs=1, tokens="words")
+    assert ("`mechanical` is met" in caplog.text) == said
+
+
 def test_an_output_may_be_as_long_as_the_training_targets(tmp_path):
     target = " ".join("abcdefghijklmnopqrst")
     (tmp_path / "p.tsv").write_text(f"hi\t{target}\n")

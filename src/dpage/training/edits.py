@@ -80,10 +80,19 @@ def _ends(source: Ints, target: Ints) -> list[Ints]:
 
 
 def mechanical_share(pairs: Pairs, words: int) -> float:
-    """The share of pairs that replace nothing: they only add, only drop or only move tokens."""
+    """The share of pairs that replace nothing: they do not both add and drop tokens."""
     counts = _sample(pairs, words, shapes=False)
     added, dropped = counts[:, :words].sum(1), counts[:, words : 2 * words].sum(1)
-    return float(np.mean(added * dropped == 0))
+    rows = np.arange(counts.shape[0])
+    copies = np.mean(
+        [
+            np.array_equal(pairs.sources.padded(pairs.source_of[row]), pairs.targets.padded(row))
+            for row in rows[:, None]
+        ]
+    )
+    changed = np.mean(added * dropped == 0) - copies
+    # It takes the shape to tell a copy from a cut, but copies alone say nothing of the patterns.
+    return float(changed + min(copies, changed))
 
 
 def _sample(pairs: Pairs, words: int, shapes: bool) -> sparse.csr_array:

@@ -60,6 +60,8 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
         "too_long": too_long,
     }
     log.info("training {parameters:,} parameters on {pairs:,} pairs ({hardware})".format(**facts))
+    if learner.assigner.mechanical:
+        log.info("patterns may differ by length, as `mechanical` is met; null turns that off")
     progress = Loop(learner, valid, folder / CHECKPOINT).run()
     if team.rank() == 0:
         history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
