@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint setup
+.PHONY: run test test-fast lint setup
 
 run: setup
 	$(BIN)/snakemake --cores 8 --resources gpu=1 all
 
 test: setup
 	$(BIN)/python -m pytest
+
+test-fast: setup  # needs no workflow run and no download
+	$(BIN)/python -m pytest --ignore tests/slow
 
 lint: setup
 	$(BIN)/ruff check .

@@ -12,11 +12,11 @@ import torch
 from hypothesis import settings
 
 import dpage
+from dpage.backbones.lstm.network import Network
+from dpage.backbones.lstm.vocabulary import Words
 from dpage.config.settings import Training
 from dpage.data.arrays import encode_pairs
-from dpage.data.vocabulary import Words
-from dpage.model.network import Network
-from dpage.model.store import Model
+from dpage.store import Model
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dpage import metrics
     from dpage.api import load, train
     from dpage.config.corpus import PairFile
-    from dpage.decoding.paraphraser import Paraphraser, Rewrites
+    from dpage.rewriting.paraphraser import Paraphraser, Rewrites
 
 __all__ = ["DpageError", "PairFile", "Paraphraser", "Rewrites", "load", "metrics", "train"]
 
@@ -24,8 +24,8 @@ _HOMES = {
     "load": "api",
     "train": "api",
     "PairFile": "config.corpus",
-    "Paraphraser": "decoding.paraphraser",
-    "Rewrites": "decoding.paraphraser",
+    "Paraphraser": "rewriting.paraphraser",
+    "Rewrites": "rewriting.paraphraser",
 }
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 
 from dpage.config.corpus import PairFile
-from dpage.decoding.paraphraser import Paraphraser
-from dpage.model.device import default_device
-from dpage.model.store import load_model
+from dpage.device import default_device
+from dpage.rewriting.paraphraser import Paraphraser
+from dpage.store import load_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
@@ -30,7 +30,7 @@ def train(
     `settings` are keys of docs/settings.md, such as `patterns=6`; the rest are chosen to suit the
     corpus and the device. A different model already in `out` is replaced only with `overwrite`.
     """
-    from dpage.training.own_pairs import train_on_file  # `load` should not wait for scipy
+    from dpage.training.from_file import train_on_file  # `load` should not wait for scipy
 
     file = pairs if isinstance(pairs, PairFile) else PairFile(path=fspath(pairs))
     train_on_file(file, Path(out), settings, overwrite)

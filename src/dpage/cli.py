@@ -67,7 +67,7 @@ def train(
     file = _pair_file(pairs, targets, source_column, target_column, encoding)
     given = _parse(settings) | ({} if patterns is None else {"patterns": patterns})
     from dpage.describe import held_out_summary
-    from dpage.training.own_pairs import train_on_file
+    from dpage.training.from_file import train_on_file
 
     train_on_file(file, out, given, overwrite)
     if _leads():

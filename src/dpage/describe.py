@@ -12,9 +12,9 @@ from tqdm import tqdm
 from dpage import metrics
 from dpage.api import load
 from dpage.data.prepare import read_items
-from dpage.decoding.paraphraser import Paraphraser
 from dpage.errors import DpageError
-from dpage.model.layout import HISTORY
+from dpage.layout import HISTORY
+from dpage.rewriting.paraphraser import Paraphraser
 
 log = logging.getLogger(__name__)
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import torch
 
+from dpage.backbones.lstm.beam import beam_search
+from dpage.backbones.lstm.network import Network
+from dpage.backbones.lstm.stepper import Stepper
+from dpage.backbones.lstm.vocabulary import EOS, SPECIALS, Words
 from dpage.bench.workload import TARGET_TOKENS, Workload, ratio
 from dpage.data.arrays import Ints, Ragged
-from dpage.data.vocabulary import EOS, SPECIALS, Words
-from dpage.decoding.beam import beam_search
-from dpage.decoding.stepper import Stepper
 from dpage.errors import DpageError
-from dpage.model.network import Network
 from dpage.training.learner import Learner
 
 PEER = Path(__file__).with_name("eole_peer.py")

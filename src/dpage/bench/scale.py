@@ -51,14 +51,14 @@ def scoring(share: float, folder: Path) -> Work:
 def network(share: float, folder: Path) -> Work:
     """A few steps of D-PAGE-8 over arrays of the whole size, then a few sources decoded."""
     # Imported here, because the other stages' memory should not count torch.
+    from dpage.backbones.lstm.search import search
+    from dpage.backbones.lstm.vocabulary import EOS, SPECIALS, Words
     from dpage.bench.eole import END_BIAS
     from dpage.bench.workload import Workload
     from dpage.config.settings import Decoding
     from dpage.data.batches import plan_epoch
-    from dpage.data.vocabulary import EOS, SPECIALS, Words
-    from dpage.decoding.search import search
-    from dpage.model.device import default_device
-    from dpage.model.store import Model
+    from dpage.device import default_device
+    from dpage.store import Model
     from dpage.training.learner import Learner
 
     load = Workload.on(default_device(), small=False)

@@ -5,13 +5,13 @@ from typing import Any
 
 import torch
 
+from dpage.backbones.lstm.network import Network
 from dpage.bench.literal import LiteralLearner
 from dpage.bench.workload import Workload, ratio
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
 from dpage.data.batches import make_batch
-from dpage.model.device import precision
-from dpage.model.network import Network
+from dpage.device import precision
 from dpage.training.learner import Learner
 
 SHORTLIST = 1000

@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 import torch
 
+from dpage.backbones.lstm.vocabulary import SPECIALS
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.data.batches import plan_epoch
-from dpage.data.vocabulary import SPECIALS
 
 SOURCE_TOKENS, TARGET_TOKENS = 7, 8  # means; a target's includes its end marker
 

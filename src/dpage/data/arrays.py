@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dpage.data.vocabulary import PAD, Vocabulary
+from dpage.backbones.lstm.vocabulary import PAD, Vocabulary
 
 Ints = NDArray[np.int64]
 

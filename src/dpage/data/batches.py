@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from dpage.backbones.lstm.vocabulary import BOS, EOS
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
-from dpage.data.vocabulary import BOS, EOS
 
 GROUP_LIMIT = 64  # a source with thousands of targets must not become one giant batch
 

@@ -15,8 +15,15 @@ from dpage.data.bible import bible
 from dpage.data.corpora import Raw
 from dpage.data.lines import reading
 from dpage.data.pairs import Pair, no_pairs
+from dpage.data.pairs_on_disk import (
+    PairsOnDisk,
+    Rows,
+    fill,
+    lines_at,
+    made_of_common_words,
+    text_keys,
+)
 from dpage.data.split import distinct, overlap, split
-from dpage.data.spool import Rows, Spool, fill, lines_at, made_of_common_words, text_keys
 from dpage.data.synthetic import generate
 from dpage.data.toy import toy
 from dpage.errors import DpageError
@@ -32,25 +39,25 @@ def prepare(corpus: Corpus, out: Path, downloads: Path) -> dict[str, Any]:
     # Beside the output, because the system's temporary folder may be held in memory.
     with tempfile.TemporaryFile(dir=out) as file:
         if isinstance(corpus, Synthetic):
-            raw, spool, splits = _generated(corpus, file)
+            raw, stored, splits = _generated(corpus, file)
         else:
             raw = _open(corpus, downloads, dropped)
             pairs = tqdm(raw.pairs, "reading", unit=" pairs", delay=2, leave=False, disable=None)
-            spool = fill(file, pairs, corpus.seed)
-        read = len(spool.source) + dropped.total()
+            stored = fill(file, pairs, corpus.seed)
+        read = len(stored.source) + dropped.total()
         if not isinstance(corpus, Synthetic):
-            splits = _split(corpus, raw, spool, dropped)
+            splits = _split(corpus, raw, stored, dropped)
         (out / "stats.json").unlink(missing_ok=True)  # it vouches for the files beside it
         for name in SPLITS:
-            _write_split(out, name, spool, splits[name], raw.labels)
+            _write_split(out, name, stored, splits[name], raw.labels)
     stats = {
         "kind": corpus.kind,
         "split": "sources" if isinstance(corpus, Synthetic) else corpus.split,
         "read": read,
         "dropped": dict(+dropped),
         "pairs": {name: len(splits[name]) for name in SPLITS},
-        "sources": {name: len(distinct(spool.source[splits[name]])) for name in SPLITS},
-        "overlap": overlap(spool, splits["train"], splits["test"]),
+        "sources": {name: len(distinct(stored.source[splits[name]])) for name in SPLITS},
+        "overlap": overlap(stored, splits["train"], splits["test"]),
         "labels": raw.label_names,
         "checksums": raw.checksums,
     }
@@ -76,7 +83,7 @@ def _open(corpus: Real, downloads: Path, dropped: Counter[str]) -> Raw:
             return toy(corpus)
 
 
-def _generated(corpus: Synthetic, file: IO[bytes]) -> tuple[Raw, Spool, dict[str, Rows]]:
+def _generated(corpus: Synthetic, file: IO[bytes]) -> tuple[Raw, PairsOnDisk, dict[str, Rows]]:
     names, parts = generate(corpus)
     examples = [example for name in SPLITS for example in parts[name]]
     pairs = ((source, target) for source, target, _ in examples)
@@ -86,20 +93,22 @@ def _generated(corpus: Synthetic, file: IO[bytes]) -> tuple[Raw, Spool, dict[str
     return raw, fill(file, raw.pairs, corpus.seed), dict(zip(SPLITS, rows, strict=True))
 
 
-def _split(corpus: Real, raw: Raw, spool: Spool, dropped: Counter[str]) -> dict[str, Rows]:
+def _split(corpus: Real, raw: Raw, stored: PairsOnDisk, dropped: Counter[str]) -> dict[str, Rows]:
     if corpus.common_words is None:
-        rows = np.arange(len(spool.source))
+        rows = np.arange(len(stored.source))
     else:
-        rows = np.flatnonzero(made_of_common_words(spool, corpus.common_words))
-        dropped["holds an uncommon word"] += len(spool.source) - len(rows)
+        rows = np.flatnonzero(made_of_common_words(stored, corpus.common_words))
+        dropped["holds an uncommon word"] += len(stored.source) - len(rows)
     if not len(rows):
         raise DpageError(no_pairs(", ".join(raw.checksums) or corpus.kind, +dropped))
     groups = None if raw.groups is None else text_keys(raw.groups, corpus.seed)
-    return split(spool, rows, groups, corpus, dropped)
+    return split(stored, rows, groups, corpus, dropped)
 
 
-def _write_split(out: Path, name: str, spool: Spool, rows: Rows, labels: list[int] | None) -> None:
-    _write_lines(out / f"{name}.tsv", lines_at(spool, rows))
+def _write_split(
+    out: Path, name: str, stored: PairsOnDisk, rows: Rows, labels: list[int] | None
+) -> None:
+    _write_lines(out / f"{name}.tsv", lines_at(stored, rows))
     if labels is None:
         (out / f"{name}.labels").unlink(missing_ok=True)
     else:

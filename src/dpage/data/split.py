@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dpage.config.corpus import RealCorpus
-from dpage.data.spool import Keys, Rows, Spool
+from dpage.data.pairs_on_disk import Keys, PairsOnDisk, Rows
 from dpage.errors import DpageError
 
 AUTOMATIC_ONE_IN = 20
@@ -14,23 +14,23 @@ AUTOMATIC_AT_MOST = {"test": 1000, "valid": 2000}
 
 
 def split(
-    spool: Spool, rows: Rows, groups: Keys | None, corpus: RealCorpus, dropped: Counter[str]
+    stored: PairsOnDisk, rows: Rows, groups: Keys | None, corpus: RealCorpus, dropped: Counter[str]
 ) -> dict[str, Rows]:
     """Share `rows` out among train, valid and test, each with a source's pairs adjacent."""
-    rows = _without_duplicates(spool, rows, dropped)
+    rows = _without_duplicates(stored, rows, dropped)
     if corpus.split == "pairs":
-        splits = _by_pairs(spool, rows, corpus)
+        splits = _by_pairs(stored, rows, corpus)
     else:
-        splits = _by_sources(spool, rows, groups, corpus, dropped)
+        splits = _by_sources(stored, rows, groups, corpus, dropped)
     whole = len(splits["train"])
-    splits["train"] = _capped(spool, splits["train"], corpus)
+    splits["train"] = _capped(stored, splits["train"], corpus)
     dropped["over the cap on training pairs"] += whole - len(splits["train"])
-    return {name: _by_source(spool, part) for name, part in splits.items()}
+    return {name: _by_source(stored, part) for name, part in splits.items()}
 
 
-def _without_duplicates(spool: Spool, rows: Rows, dropped: Counter[str]) -> Rows:
+def _without_duplicates(stored: PairsOnDisk, rows: Rows, dropped: Counter[str]) -> Rows:
     """The first row of each distinct pair, in random order."""
-    keys = _pair_keys(spool.source[rows], spool.target[rows])
+    keys = _pair_keys(stored.source[rows], stored.target[rows])
     order = keys.argsort(kind="stable")
     keys.sort()  # in place, where np.unique would hold three more copies
     order = order[_firsts(keys)]
@@ -38,23 +38,23 @@ def _without_duplicates(spool: Spool, rows: Rows, dropped: Counter[str]) -> Rows
     return rows[order]
 
 
-def _by_pairs(spool: Spool, rows: Rows, corpus: RealCorpus) -> dict[str, Rows]:
-    enough = len(distinct(spool.source[rows])) >= AUTOMATIC_ONE_IN
+def _by_pairs(stored: PairsOnDisk, rows: Rows, corpus: RealCorpus) -> dict[str, Rows]:
+    enough = len(distinct(stored.source[rows])) >= AUTOMATIC_ONE_IN
     test, valid = _sizes(corpus, len(rows), "pairs", enough)
     return {"train": rows[test + valid :], "valid": rows[test : test + valid], "test": rows[:test]}
 
 
 def _by_sources(
-    spool: Spool, rows: Rows, groups: Keys | None, corpus: RealCorpus, dropped: Counter[str]
+    stored: PairsOnDisk, rows: Rows, groups: Keys | None, corpus: RealCorpus, dropped: Counter[str]
 ) -> dict[str, Rows]:
-    units, noun = (spool.source, "sources") if groups is None else (groups, "verses")
+    units, noun = (stored.source, "sources") if groups is None else (groups, "verses")
     test, valid = _sizes(corpus, len(distinct(units[rows])), noun)
     splits = {}
     for name, size in ("test", test), ("valid", valid):
         held = _among(units[rows], distinct(units[rows])[:size])
         splits[name], rows = rows[held], rows[~held]
-        sources = distinct(spool.source[splits[name]])
-        leaks = _among(spool.source[rows], sources) | _among(spool.target[rows], sources)
+        sources = distinct(stored.source[splits[name]])
+        leaks = _among(stored.source[rows], sources) | _among(stored.target[rows], sources)
         dropped["holds a held-out source"] += int(leaks.sum())
         rows = rows[~leaks]
     if not len(rows):
@@ -77,12 +77,12 @@ def _sizes(corpus: RealCorpus, total: int, noun: str, enough: bool = True) -> tu
     return test, valid
 
 
-def _capped(spool: Spool, rows: Rows, corpus: RealCorpus) -> Rows:
+def _capped(stored: PairsOnDisk, rows: Rows, corpus: RealCorpus) -> Rows:
     if corpus.train is None or len(rows) <= corpus.train:
         return rows
     if corpus.split == "pairs":
         return rows[: corpus.train]
-    sources = spool.source[rows]
+    sources = stored.source[rows]
     first_left_out = np.partition(sources, corpus.train)[corpus.train]
     kept: Rows = rows[sources < first_left_out]
     if not len(kept):
@@ -90,21 +90,21 @@ def _capped(spool: Spool, rows: Rows, corpus: RealCorpus) -> Rows:
     return kept
 
 
-def _by_source(spool: Spool, rows: Rows) -> Rows:
+def _by_source(stored: PairsOnDisk, rows: Rows) -> Rows:
     rows = np.sort(rows)  # a source's targets keep the corpus's order
-    return rows[spool.source[rows].argsort(kind="stable")]
+    return rows[stored.source[rows].argsort(kind="stable")]
 
 
-def overlap(spool: Spool, train: Rows, test: Rows) -> dict[str, float]:
+def overlap(stored: PairsOnDisk, train: Rows, test: Rows) -> dict[str, float]:
     """How much of the test data a model has seen in training."""
-    sources = distinct(spool.source[test])
-    as_source = _among(sources, distinct(spool.source[train]))
-    as_target = _among(sources, distinct(spool.target[train]))
-    trained = distinct(_pair_keys(spool.source[train], spool.target[train]))
+    sources = distinct(stored.source[test])
+    as_source = _among(sources, distinct(stored.source[train]))
+    as_target = _among(sources, distinct(stored.target[train]))
+    trained = distinct(_pair_keys(stored.source[train], stored.target[train]))
     seen = {
         "sources": as_source,
         "either_side": as_source | as_target,
-        "reversed": _among(_pair_keys(spool.target[test], spool.source[test]), trained),
+        "reversed": _among(_pair_keys(stored.target[test], stored.source[test]), trained),
     }
     return {name: float(found.mean()) if len(found) else 0.0 for name, found in seen.items()}
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dpage.config.params import load_presets
+from dpage.config.study import load_presets
 from dpage.errors import DpageError
 from dpage.files import write_json
 from dpage.study import fingerprint

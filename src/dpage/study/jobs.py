@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from dpage import layout
 from dpage.config.base import checked
 from dpage.config.corpus import Corpus
-from dpage.config.params import Params
 from dpage.config.settings import HARMLESS, Decoding, Training
-from dpage.model import layout
+from dpage.config.study import Params
 from dpage.study import fingerprint
 from dpage.study.systems import TOP, Keys, System, Variant
 

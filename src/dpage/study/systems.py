@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dpage.config.params import Params
+from dpage.config.study import Params
 
 Keys = Mapping[str, Any]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dpage.config.base import checked
-from dpage.config.params import Ablation, Params
 from dpage.config.settings import HARMLESS, Training
+from dpage.config.study import Ablation, Params
 from dpage.errors import DpageError
 from dpage.study import fingerprint, systems
 from dpage.study.jobs import Job, Setup

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from dpage.errors import DpageError
 from dpage.files import write_bytes
-from dpage.model.store import FORMAT_VERSION, on_cpu, require_known_format
+from dpage.store import FORMAT_VERSION, on_cpu, require_known_format
 
 CHECKPOINT = "checkpoint.safetensors"
 NEGLIGIBLE = 0.001  # a gain in validation loss, in nats a token, that is not worth going on for

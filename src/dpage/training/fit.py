@@ -10,12 +10,12 @@ from tqdm import tqdm
 from dpage.config.settings import Training
 from dpage.data.arrays import encode_pairs
 from dpage.data.prepare import read_split
+from dpage.device import default_device, describe
 from dpage.errors import DpageError
 from dpage.files import write_bytes
-from dpage.model.device import default_device, describe
-from dpage.model.layout import VOCABULARY
-from dpage.model.store import VOCABULARIES, Model, save_model
-from dpage.training import team
+from dpage.layout import VOCABULARY
+from dpage.store import VOCABULARIES, Model, save_model
+from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop
@@ -29,11 +29,11 @@ EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
 def fit(data: Path, folder: Path, settings: Training) -> None:
     """Train into `folder`, from its checkpoint if it has one. The caller holds its lock."""
     kind = VOCABULARIES[settings.tokens]
-    if team.rank() == 0 and not (folder / CHECKPOINT).exists():
+    if processes.rank() == 0 and not (folder / CHECKPOINT).exists():
         log.info("learning the vocabulary")
         learnt = kind.learn(read_split(data, "train"), settings.vocabulary)
         write_bytes(folder / VOCABULARY, learnt.to_bytes())
-    team.wait()
+    processes.wait()
     vocabulary = kind.from_bytes((folder / VOCABULARY).read_bytes())
     train, valid = (
         encode_pairs(
@@ -53,21 +53,21 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
     device = default_device()
     learner = Learner(settings, train, len(vocabulary), device)
     facts = {
-        "hardware": f"{team.size()} × " * (team.size() > 1) + describe(device),
+        "hardware": f"{processes.size()} × " * (processes.size() > 1) + describe(device),
         "parameters": sum(parameter.numel() for parameter in learner.network.parameters()),
         "vocabulary": len(vocabulary),
         "pairs": len(train),
         "too_long": too_long,
     }
     log.info("training {parameters:,} parameters on {pairs:,} pairs ({hardware})".format(**facts))
-    if learner.assigner.mechanical:
+    if learner.assigner.by_shape:
         log.info("patterns may differ by length, as `mechanical` is met; null turns that off")
     progress = Loop(learner, valid, folder / CHECKPOINT).run()
-    if team.rank() == 0:
+    if processes.rank() == 0:
         history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
         longest = int(train.targets.lengths.max())
         save_model(folder, Model(learner.network, vocabulary, longest), facts | history)
         (folder / CHECKPOINT).unlink()
-    team.wait()
+    processes.wait()

@@ -1,19 +1,19 @@
-"""One update of a network, by one process or by a team."""
+"""One update of a network, by one process or by several."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from dpage.backbones.lstm.network import Network
+from dpage.backbones.lstm.objective import Objective
+from dpage.backbones.lstm.vocabulary import SPECIALS
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
 from dpage.data.batches import make_batch, plan_evaluation
-from dpage.data.vocabulary import SPECIALS
-from dpage.model.device import precision
-from dpage.model.network import Network
-from dpage.model.objective import Objective
-from dpage.training import team
-from dpage.training.assignment import Assigner
+from dpage.device import precision
+from dpage.patterns.assignment import Assigner
+from dpage.training import processes
 from dpage.training.optimiser import Optimiser
 
 
@@ -27,7 +27,7 @@ class Learner:
         self.optimiser = Optimiser(self.network, settings)
         self.assigner = Assigner(settings, pairs, words)
         self.objective: nn.Module = Objective(self.network)
-        if team.size() > 1:
+        if processes.size() > 1:
             self.objective = DistributedDataParallel(self.objective)
 
     def state(self) -> dict[str, Tensor]:
@@ -41,7 +41,7 @@ class Learner:
 
     def update(self, rows: Ints, step: int, progress: float, halvings: int = 0) -> Tensor:
         """Learn from one batch. Returns its summed loss, then each pattern's count of pairs."""
-        rank, size = team.rank(), team.size()
+        rank, size = processes.rank(), processes.size()
         # cuDNN rebuilds its dropout state on a new seed, so a GPU gets one only after a break.
         if self.device.type != "cuda" or step != self.next_step:
             self._reseed(step, rank)
@@ -50,10 +50,10 @@ class Learner:
         idle = rank >= len(rows)  # such a process still owes the others a gradient, of zero
 
         def assign(losses: Tensor) -> Tensor:
-            # The rules look at the whole batch, so a team pools its losses first.
+            # The rules look at the whole batch, so the processes pool their losses first.
             pooled = losses.new_zeros(len(rows), self.decoders)
             pooled[mine] = losses
-            winners = self.assigner(rows, progress, team.total(pooled))
+            winners = self.assigner(rows, progress, processes.total(pooled))
             return winners[:1] if idle else winners[mine]
 
         share = rows[:1] if idle else rows[mine]

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from dpage.data.arrays import Ints, Pairs
 from dpage.data.batches import plan_epoch
 from dpage.errors import DpageError
-from dpage.training import team
+from dpage.training import processes
 from dpage.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from dpage.training.learner import Learner
 
@@ -65,7 +65,7 @@ class Loop:
             total=steps,
             unit="batch",
             leave=False,
-            disable=None if team.rank() == 0 and log.isEnabledFor(logging.INFO) else True,
+            disable=None if processes.rank() == 0 and log.isEnabledFor(logging.INFO) else True,
         ) as bar:
             for rows in batches[progress.batch :]:
                 done = (before + progress.batch) / steps
@@ -75,11 +75,11 @@ class Loop:
                 progress.step += 1
                 progress.batch += 1
                 bar.update()
-                # A team must agree on when to save, so it does so only when it meets anyway.
+                # Processes must agree on when to save, so they vote only when they meet anyway.
                 meeting = progress.step % READ_EVERY == 0
                 if meeting:
                     self._read_losses()
-                if meeting or team.size() == 1:
+                if meeting or processes.size() == 1:
                     due = time.monotonic() - self.saved >= settings.checkpoint_seconds
                     due, stop = self._anyone(due, interrupt.is_set())
                     if due or stop:
@@ -88,14 +88,14 @@ class Loop:
                         raise KeyboardInterrupt
 
     def _anyone(self, *flags: bool) -> list[bool]:
-        if team.size() == 1:
+        if processes.size() == 1:
             return list(flags)
-        votes = team.total(torch.tensor(flags, dtype=torch.int32, device=self.learner.device))
+        votes = processes.total(torch.tensor(flags, dtype=torch.int32, device=self.learner.device))
         return (votes > 0).tolist()
 
     def _read_losses(self) -> None:
         progress = self.progress
-        tallies = team.total(torch.stack(self.unread)).tolist() if self.unread else []
+        tallies = processes.total(torch.stack(self.unread)).tolist() if self.unread else []
         self.unread = []
         for tally in tallies:
             self._require_finite(tally[0])
@@ -117,9 +117,9 @@ class Loop:
     def _close_epoch(self, batches: list[Ints]) -> None:
         settings, progress, learner = self.settings, self.progress, self.learner
         valid_loss = learner.validate(self.valid)
-        if team.size() > 1:  # all must take the same decisions, whatever their devices round to
-            mine = torch.tensor(valid_loss / team.size(), device=learner.device)
-            valid_loss = float(team.total(mine))
+        if processes.size() > 1:  # all must decide alike, whatever their devices round to
+            mine = torch.tensor(valid_loss / processes.size(), device=learner.device)
+            valid_loss = float(processes.total(mine))
         self._read_losses()
         self._require_finite(valid_loss)
         tokens = sum(int(learner.pairs.targets.lengths[rows].sum()) + len(rows) for rows in batches)
@@ -152,7 +152,7 @@ class Loop:
         self._read_losses()
         # The last update's loss was measured before it, so the weights need a look of their own.
         self._require_finite(float(torch.nn.utils.get_total_norm(self.learner.state().values())))
-        if team.rank() == 0:
+        if processes.rank() == 0:
             save_checkpoint(self.checkpoint, self.tensors, self.progress)
         self.saved = time.monotonic()
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from tqdm import tqdm
 
+from dpage.backbones.lstm.search import search
 from dpage.config.settings import Decoding
 from dpage.data.prepare import read_items
-from dpage.decoding.distinct import distinct_outputs
-from dpage.decoding.search import search
+from dpage.device import default_device
 from dpage.files import atomic
-from dpage.model.device import default_device
-from dpage.model.store import Model, load_model
+from dpage.rewriting.distinct import distinct_outputs
+from dpage.store import Model, load_model
 
 CHUNK = 8192
 

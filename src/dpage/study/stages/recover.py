@@ -5,10 +5,10 @@ from pathlib import Path
 
 from dpage.data.arrays import encode_pairs
 from dpage.data.prepare import read_labels, read_split
+from dpage.device import default_device
 from dpage.files import write_json
 from dpage.metrics.labels import label_recovery
-from dpage.model.device import default_device
-from dpage.model.store import load_model
+from dpage.store import load_model
 from dpage.training.learner import explain
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from dpage import metrics
 from dpage.data.prepare import read_items
-from dpage.decoding.sorting import sorted_by_words
 from dpage.files import write_json
 from dpage.metrics.meaning import meaning_kept
+from dpage.rewriting.sorting import sorted_by_words
 
 SAMPLES = 100
 MEANING_ITEMS = 500  # an embedding model is slow, and the test items are in random order

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from dpage.config.settings import Training
-from dpage.model.layout import CONFIG
-from dpage.model.store import publish
+from dpage.layout import CONFIG
+from dpage.store import publish
 from dpage.training.fit import fit
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""The paper's LSTM encoder-decoder, and the baselines that share it."""

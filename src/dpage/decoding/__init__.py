@@ -1,1 +1,0 @@
-"""From a trained network to K outputs for each source."""

@@ -1,0 +1,1 @@
+"""The method with no network in it: which pattern each pair trains."""

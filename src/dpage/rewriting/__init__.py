@@ -1,0 +1,1 @@
+"""From a model's candidates to the rewrites that a user gets. All of it works on text."""

@@ -1,0 +1,105 @@
+"""K outputs that differ from each other and from the source, each from its own decoder's beam."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from dpage.backbones.lstm.search import Candidate, Lists, search
+from dpage.backbones.lstm.vocabulary import Source
+from dpage.config.settings import MAX_BEAM, Decoding
+from dpage.store import Model
+
+LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
+UNUSABLE = 1e6
+OWN_SCORE = 0.01  # its weight when pooled: it decides who writes a text, and hardly which texts
+
+_BROKEN = "\ufffd"  # what is left of a character whose bytes were only partly written
+_TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|[^\s\p{P}]")
+
+
+def distinct_outputs(
+    model: Model,
+    texts: Sequence[str],
+    sources: Sequence[Source],
+    decoders: Sequence[int],
+    settings: Decoding,
+) -> list[tuple[list[Candidate], list[bool]]]:
+    """For each source an output from each of `decoders`, and which of them are still repeats.
+
+    A decoder may be named several times, which gives the best few of its one beam.
+    """
+    unique = list(dict.fromkeys(decoders))
+    results = {}
+    # Each output gets a beam's worth of candidates, so that one decoder has as much choice as K.
+    beam = settings.beam * max(map(decoders.count, unique))
+    if settings.pooled:  # narrow beams share little but their shortest texts
+        beam *= 2
+    beam = min(MAX_BEAM, beam)
+    pending = list(range(len(sources)))
+    while pending:
+        found = search(model, [sources[row] for row in pending], unique, settings, beam)
+        unsettled = []
+        for row, lists in zip(pending, found, strict=True):
+            keep = sources[row].originals if model.vocabulary.slots else []
+            own = [lists[unique.index(decoder)] for decoder in decoders]
+            outputs, costs = choose(texts[row], keep, own, settings)
+            results[row] = outputs, [cost >= UNUSABLE for cost in costs]
+            if max(costs) >= LOST_WORD and beam < settings.max_beam:
+                unsettled.append(row)
+        pending, beam = unsettled, min(2 * beam, settings.max_beam)
+    return [results[row] for row in range(len(sources))]
+
+
+def choose(
+    source: str, keep: Sequence[str], lists: Lists, settings: Decoding
+) -> tuple[list[Candidate], list[float]]:
+    """The cheapest matching of decoders to different texts, and the cost of each choice."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and only this needs it
+
+    original = _tokens(source)
+    columns: dict[tuple[str, ...], int] = {}
+    costs = np.full((len(lists), sum(map(len, lists)) + len(lists)), UNUSABLE)
+    offered: dict[tuple[int, int], Candidate] = {}
+    scores = _pooled(lists) if settings.pooled else {}
+    for decoder, candidates in enumerate(lists):
+        for candidate in candidates:
+            tokens = _tokens(candidate.text)
+            if not tokens or tokens == original:
+                continue
+            cost = -candidate.score
+            if settings.pooled:
+                cost = OWN_SCORE * cost - (1 - OWN_SCORE) * scores[candidate.text]
+            cost += LOST_WORD * sum(word not in candidate.text for word in keep)
+            cost += LOST_WORD * (_BROKEN in candidate.text and _BROKEN not in source)
+            cost += settings.length_penalty * abs(len(tokens) - len(original))
+            cost += settings.cut_penalty * (_within(tokens, original) or _within(original, tokens))
+            cell = decoder, columns.setdefault(tokens, len(columns))
+            if cost < costs[cell]:
+                costs[cell], offered[cell] = cost, candidate
+    # The tilt settles ties: of decoders with one list, the first gets the best.
+    tilt = 1 - 1e-7 * np.arange(len(lists))[:, None]
+    cells = list(enumerate(linear_sum_assignment(costs * tilt)[1].tolist()))
+    outputs = [offered.get(cell, lists[cell[0]][0]) for cell in cells]
+    return outputs, [float(costs[cell]) for cell in cells]
+
+
+def _pooled(lists: Lists) -> dict[str, float]:
+    """The log of each text's mean probability over the decoders, as far as their beams show it."""
+    totals: dict[str, float] = {}
+    for candidates in lists:
+        for text, score in candidates:
+            share = score - math.log(len(lists))
+            totals[text] = np.logaddexp(totals[text], share) if text in totals else share
+    return totals
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    """Texts that differ only in case, spacing or punctuation count as the same."""
+    return tuple(_TOKEN.findall(text.casefold()))
+
+
+def _within(short: Sequence[str], long: Sequence[str]) -> bool:
+    rest = iter(long)
+    return all(token in rest for token in short)

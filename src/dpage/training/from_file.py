@@ -1,0 +1,142 @@
+"""Training on a user's own file: choosing settings, resuming safely, and sparing finished work."""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from dpage.config.base import checked
+from dpage.config.corpus import PairFile
+from dpage.config.settings import HARMLESS, Training
+from dpage.data.prepare import prepare, read_split
+from dpage.device import default_device
+from dpage.errors import DpageError
+from dpage.files import write_bytes, write_json
+from dpage.layout import CONFIG, FILES, WEIGHTS
+from dpage.store import publish
+from dpage.training import processes
+from dpage.training.checkpoint import CHECKPOINT
+from dpage.training.defaults import suited
+from dpage.training.fit import fit
+
+log = logging.getLogger(__name__)
+
+WORK = "dpage-training"  # inside the model's folder, until the model is finished
+REQUEST = "request.json"
+HELD_OUT = "test.tsv"
+
+
+def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) -> None:
+    _settings(given, suited([("", "")], 1, "cpu"))  # refuses a wrong key before a long read
+    work = out / WORK
+    with processes.joined(), ExitStack() as stack:
+        if processes.rank() == 0:
+            stack.enter_context(_reserved(work))
+            _plan(file, out, given, overwrite)
+        processes.wait()
+        if (work / REQUEST).exists():
+            stored = json.loads((work / REQUEST).read_bytes())["settings"]
+            if not (work / CONFIG).exists():
+                fit(work / "data", work, checked(Training, stored, str(work / REQUEST)))
+            if processes.rank() == 0:
+                (out / CONFIG).unlink(missing_ok=True)
+                write_bytes(out / HELD_OUT, (work / "data" / "test.tsv").read_bytes())
+                write_bytes(out / REQUEST, (work / REQUEST).read_bytes())
+                publish(work, out)
+                (work / REQUEST).unlink()
+        processes.wait()
+
+
+@contextmanager
+def _reserved(work: Path) -> Iterator[None]:
+    """Hold the work folder, and remove it afterwards unless it has a run to resume."""
+    made = not work.parent.exists()
+    work.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(work / "lock").acquire(blocking=False)
+    except Timeout:
+        raise DpageError(f"{work.parent}: another process is training into it") from None
+    try:
+        with held:
+            yield
+    finally:
+        if not _resumable(work):
+            shutil.rmtree(work)
+            if made:
+                with suppress(OSError):  # it is not empty
+                    work.parent.rmdir()
+
+
+def _resumable(work: Path) -> bool:
+    return (work / REQUEST).exists() and any((work / n).exists() for n in (CHECKPOINT, CONFIG))
+
+
+def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) -> None:
+    """Split the pairs, and leave a request in the work folder unless `out` fulfils it already."""
+    work = out / WORK
+    data = work / "data"
+    stats = prepare(file, data, data)
+    counts = (stats["pairs"][name] for name in ("train", "valid", "test"))
+    log.info("read %d pairs: %d to train on, %d to validate, %d held out", stats["read"], *counts)
+    for reason, count in stats["dropped"].items():
+        log.warning("dropped %d: %s", count, reason)
+    with (data / "train.tsv").open("rb") as pairs:
+        digest = hashlib.file_digest(pairs, "sha256").hexdigest()
+    chosen = suited(read_split(data, "train"), stats["pairs"]["train"], default_device().type)
+
+    earlier = work if _resumable(work) else out
+    changes = ["it was not made by this command"]
+    if (earlier / REQUEST).exists() and (earlier == work or (out / CONFIG).exists()):
+        request = _read_request(earlier / REQUEST)
+        # What was chosen then stands, so a run can go on under another device or version.
+        changes = _changes(request, digest, _settings(given, request["chosen"]))
+        if not changes and earlier == work:
+            chosen = request["chosen"]
+        elif not changes and not overwrite:
+            log.info("%s is already trained on these pairs with these settings", out)
+            (work / REQUEST).unlink(missing_ok=True)
+            return
+    taken = [name for name in (*FILES, HELD_OUT, REQUEST) if (out / name).exists()]
+    if changes and not overwrite and (earlier == work or taken):
+        holds = "a finished model" if WEIGHTS in taken else ", ".join(taken)
+        raise DpageError(
+            f"{out}: holds {'an unfinished run' if earlier == work else holds}, and "
+            f"{'; '.join(changes)}. Choose another --out, or replace it with --overwrite"
+        )
+    if changes or earlier == out:
+        for name in (CONFIG, CHECKPOINT):
+            (work / name).unlink(missing_ok=True)
+    settings = _settings(given, chosen).model_dump()
+    write_json(work / REQUEST, {"pairs": digest, "chosen": chosen, "settings": settings})
+
+
+def _read_request(path: Path) -> dict[str, Any]:
+    try:
+        request = json.loads(path.read_bytes())
+        return {key: request[key] for key in ("pairs", "chosen", "settings")}
+    except (ValueError, KeyError, TypeError) as error:
+        raise DpageError(f"{path}: damaged ({error}); delete it, and use --overwrite") from None
+
+
+def _settings(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> Training:
+    values = {**chosen, **given}
+    if "hidden" in given and "embedding" not in given:
+        values["embedding"] = given["hidden"]
+    elif "embedding" in given and "tied" not in given:
+        values["tied"] = str(given["embedding"]) == str(values["hidden"])
+    return checked(Training, values, "settings")
+
+
+def _changes(request: Mapping[str, Any], digest: str, settings: Training) -> list[str]:
+    before = checked(Training, request["settings"], REQUEST)
+    return ["the pairs have changed"] * (digest != request["pairs"]) + [
+        f"{key} was {getattr(before, key)} but is now {value}"
+        for key, value in settings
+        if value != getattr(before, key) and key not in HARMLESS
+    ]

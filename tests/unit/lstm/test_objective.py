@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional
+
+from dpage.backbones.lstm import softmax
+from dpage.backbones.lstm.objective import Objective
+from dpage.backbones.lstm.recurrence import run_staircase
+from dpage.backbones.lstm.vocabulary import BOS, EOS
+from dpage.data.batches import longest_first, make_batch
+
+CPU = torch.device("cpu")
+VARIANTS = [
+    {},
+    {"input_feeding": True},
+    {"layers": 1, "tied": True, "bidirectional": True, "copying": True, "init": None},
+    {"lexicon": 2, "copying": True},
+]
+
+
+def whole_batch(pairs):
+    rows = longest_first(pairs, np.arange(len(pairs)))
+    return rows, make_batch(pairs, rows, CPU)
+
+
+def literal_loss(network, source, target, k):
+    """Equations 8 to 13 for one pair and one pattern, a word at a time, from the bare layers."""
+    settings = network.settings
+    scale = 1 if settings.init else settings.embedding**0.5
+    read, write, output = [network.words[0]] * 3 if settings.tied else network.words
+    encoded, state = network.encoder(read[source] * scale)
+    state = tuple(part.reshape(settings.layers, -1) for part in state)
+    features, loss = torch.zeros(settings.hidden), 0
+    for previous, word in zip([BOS, *target], [*target, EOS], strict=True):
+        parts = [write[previous] * scale, network.patterns[k]] + [features] * settings.input_feeding
+        hidden, state = network.decoder(torch.cat(parts)[None], state)
+        attention = (network.key(encoded) @ hidden[0]).softmax(0)
+        features = network.combine(torch.cat([attention @ encoded, hidden[0]])).tanh()
+        own = settings.lexicon * network.lexicon[:, k] if settings.lexicon else 0
+        probability = (output @ features + network.bias + own).softmax(0)[word]
+        if settings.copying:
+            gate = network.gate(features)[0].sigmoid()
+            probability = gate * probability + (1 - gate) * attention[source == word].sum()
+        loss = loss - probability.log()
+    return loss
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_two_passes_give_the_gradient_of_equation_14(tiny, variant):
+    built = tiny(**variant)
+    network, pairs = built.network.train(), built.pairs
+    rows, batch = whole_batch(pairs)
+    for _ in range(50):  # the test shows more if no one pattern wins every pair
+        if len(Objective(network)(batch)[1].unique()) == 1:
+            network.patterns.data.normal_()
+    losses, winners = Objective(network)(batch)
+
+    minima = []
+    for row in rows:
+        source = torch.from_numpy(pairs.sources.padded(pairs.source_of[[row]])[0])
+        target = pairs.targets.padded(np.array([row]))[0].tolist()
+        each = [literal_loss(network, source, target, k) for k in range(3)]
+        minima.append(torch.stack(each).min(0))
+    literal = torch.stack([minimum.values for minimum in minima])
+
+    assert winners.tolist() == [int(minimum.indices) for minimum in minima]
+    assert len(set(winners.tolist())) > 1
+    torch.testing.assert_close(losses, literal)
+    parameters = list(network.parameters())
+    torch.testing.assert_close(
+        torch.autograd.grad(losses.sum(), parameters),
+        torch.autograd.grad(literal.sum(), parameters),
+        atol=1e-4,
+        rtol=1e-4,
+    )
+
+
+@pytest.mark.parametrize("noisy", [True, False])
+def test_assignment_dropout_is_a_switch(tiny, noisy):
+    built = tiny(dropout=0.5, assignment_dropout=noisy)
+    _, batch = whole_batch(built.pairs)
+    objective = Objective(built.network)
+    memory = built.network.encode(batch.sources, batch.source_lengths).take(batch.source_of)
+    objective.train()
+    first, second = (objective._pattern_losses(memory, batch) for _ in range(2))
+    assert torch.equal(first, second) != noisy
+    assert built.network.training
+
+
+@pytest.mark.parametrize("model", ["seq2seq", "noise", "vae", "dpage"])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_bfloat16_agrees_with_float32_and_reaches_every_weight(tiny, model, variant):
+    built = tiny(model=model, **variant)
+    _, batch = whole_batch(built.pairs)
+    totals = []
+    for enabled in (False, True):
+        torch.manual_seed(1)
+        with (
+            torch.backends.mkldnn.flags(False, allow_tf32=None),
+            torch.autocast("cpu", enabled=enabled),
+        ):
+            totals.append(Objective(built.network)(batch)[0].sum())
+    totals[1].backward()
+    assert totals[1].item() == pytest.approx(totals[0].item(), rel=0.02)
+    assert all(weight.grad.abs().sum() > 0 for weight in built.network.parameters())
+
+
+def test_blockwise_and_in_place_softmax_equal_cross_entropy(monkeypatch):
+    monkeypatch.setitem(softmax.BLOCKS, "cpu", (4, 7))
+    torch.manual_seed(0)
+    inputs = [torch.randn(*shape, requires_grad=True) for shape in [(10, 5), (30, 5), (30,)]]
+    words, outer = torch.randint(30, (10,)), torch.randn(10)
+    expected = -functional.cross_entropy(functional.linear(*inputs), words, reduction="none")
+    ours = softmax.log_probability(*inputs, words)
+    torch.testing.assert_close(ours, expected)
+    torch.testing.assert_close(
+        torch.autograd.grad(ours, inputs, outer), torch.autograd.grad(expected, inputs, outer)
+    )
+    with torch.no_grad():
+        torch.testing.assert_close(softmax.log_probability(*inputs, words), expected)
+        shortlist = words.unique()
+        logits = functional.linear(*inputs)
+        among = logits[range(10), words] - logits[:, shortlist].logsumexp(1)
+        torch.testing.assert_close(softmax.log_probability(*inputs, words, shortlist), among)
+
+
+def test_bfloat16_keeps_a_sure_words_log_probability_near_zero():
+    torch.manual_seed(0)
+    weight, words = torch.randn(200, 64), torch.arange(200)
+    with torch.no_grad(), torch.autocast("cpu"):
+        sure = softmax.log_probability(0.6 * weight, weight, torch.randn(200), words)
+    assert sure.abs().mean() < 0.005
+
+
+def test_the_staircase_equals_a_plain_lstm_at_every_real_token():
+    torch.manual_seed(0)
+    lstm, lengths = torch.nn.LSTM(3, 4, 2), np.sort(np.arange(200) % 9 + 1)[::-1]
+    inputs, state = torch.randn(9, 200, 3), (torch.randn(2, 200, 4), torch.randn(2, 200, 4))
+    real = torch.from_numpy(np.arange(9)[:, None] < lengths)
+    outputs = run_staircase(lstm, inputs, state, lengths)
+    torch.testing.assert_close(outputs[real], lstm(inputs, state)[0][real])
+    assert not outputs[-1, -1].any()
