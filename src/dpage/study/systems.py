@@ -4,6 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from dpage.config.identity import (
+    BEAM,
+    COPY,
+    DPAGE,
+    NOISE,
+    PLUS,
+    SEQ2SEQ,
+    SORTED_BEAM,
+    VAE,
+    Identity,
+)
 from dpage.config.study import Params
 
 Keys = Mapping[str, Any]
@@ -16,54 +27,85 @@ TOP = (2, 4)  # the lengths of Table 4's lists, which it shows for K up to the l
 class Variant:
     """A model, by what it sets on top of the corpus's training settings."""
 
-    name: str
+    identity: Identity
     training: Keys
+
+    @property
+    def name(self) -> str:
+        return self.identity.name
 
 
 @dataclass(frozen=True)
 class System:
-    name: str
+    identity: Identity
     model: Variant | None  # None copies the source
     picks: list[tuple[int, int]]  # each output's decoder, and its rank in that decoder's list
     decoders: int = 1  # that the search runs; systems with the same search share its job
     best: int = 1  # the length of the lists that it keeps
     decoding: Keys = field(default_factory=dict)
-    minor: bool = False  # needs no intervals or samples
     sort: bool = False  # whether each source's outputs are then sorted by their words
 
+    @property
+    def name(self) -> str:
+        return self.identity.name
 
-COPY = System("Copy", None, [(0, 0)])
+    @property
+    def minor(self) -> bool:
+        """Whether it is one of Table 4's lists, which need no intervals."""
+        return self.identity.top is not None
+
+    @property
+    def rival(self) -> Identity | None:
+        """The system that it is meant to beat, and so takes paired differences from."""
+        if self.identity == Identity(PLUS, self.identity.k, distinct=True):
+            return replace(self.identity, kind=BEAM)
+        return None
 
 
-def each_decoder(model: Variant, k: int, name: str | None = None) -> System:
-    return System(name or model.name, model, [(decoder, 0) for decoder in range(k)], k)
+BACKBONE = Variant(Identity("the backbone"), {})  # the corpus's settings, with nothing on top
 
 
-def ranks(name: str, model: Variant, k: int, decoder: int = 0, **rest: Any) -> System:
-    return System(name, model, [(decoder, rank) for rank in range(k)], best=k, **rest)
+def each_decoder(identity: Identity, model: Variant, k: int) -> System:
+    """The best output of each of K decoders."""
+    return System(identity, model, [(decoder, 0) for decoder in range(k)], k)
+
+
+def ranks(identity: Identity, model: Variant, k: int, decoder: int = 0, **rest: Any) -> System:
+    """The K best outputs of one decoder."""
+    return System(identity, model, [(decoder, rank) for rank in range(k)], best=k, **rest)
 
 
 def seq2seq(layers: int) -> Variant:
-    return Variant(f"Seq2Seq-L{layers}", {"model": "seq2seq", "layers": layers})
+    return Variant(Identity(SEQ2SEQ, layers=layers), {"model": "seq2seq", "layers": layers})
+
+
+def beam(backbone: Variant, k: int) -> System:
+    return ranks(Identity(BEAM, k), backbone, k)
 
 
 def dpage(k: int) -> System:
-    return each_decoder(Variant(f"D-PAGE-{k}", {"model": "dpage", "patterns": k}), k)
+    model = Variant(Identity(DPAGE, k), {"model": "dpage", "patterns": k})
+    return each_decoder(model.identity, model, k)
 
 
 def plus(params: Params, k: int) -> System:
-    return each_decoder(Variant(f"D-PAGE+{k}", {"model": "dpage", "patterns": k, **params.plus}), k)
+    model = Variant(Identity(PLUS, k), {"model": "dpage", "patterns": k, **params.plus})
+    return each_decoder(model.identity, model, k)
 
 
 def distinct(system: System) -> System:
-    return replace(system, name=f"{system.name} distinct", decoding={"distinct": True})
+    identity = replace(system.identity, distinct=True)
+    return replace(system, identity=identity, decoding={**system.decoding, "distinct": True})
 
 
 def random_codes(ks: Iterable[int], decoders: int) -> list[System]:
     """One Noise and one VAE model, each searched once, serve every K."""
-    models = [Variant("Noise", {"model": "noise"}), Variant("VAE", {"model": "vae"})]
+    models = [
+        Variant(Identity(NOISE), {"model": "noise"}),
+        Variant(Identity(VAE), {"model": "vae"}),
+    ]
     return [
-        replace(each_decoder(model, k, f"{model.name}-{k}"), decoders=decoders)
+        replace(each_decoder(replace(model.identity, k=k), model, k), decoders=decoders)
         for k in ks
         for model in models
     ]
@@ -77,30 +119,31 @@ def synthetic(params: Params) -> list[System]:
 def featured(params: Params, layers: int) -> list[System]:
     """What the evidence for D-PAGE+ compares, at one K."""
     k, backbone = params.featured, seq2seq(layers)
-    searches = [ranks(f"Beam-{k}", backbone, k), dpage(k), plus(params, k)]
+    searches = [beam(backbone, k), dpage(k), plus(params, k)]
     return [
-        COPY,
-        ranks(f"Sampling-{k}", backbone, k, decoding={"search": "sample"}),
-        ranks(f"DiverseBeam-{k}", backbone, k, decoding={"search": "diverse"}),
+        System(Identity(COPY), None, [(0, 0)]),
+        ranks(Identity("Sampling", k), backbone, k, decoding={"search": "sample"}),
+        ranks(Identity("DiverseBeam", k), backbone, k, decoding={"search": "diverse"}),
         *searches,
         *map(distinct, searches),
-        replace(distinct(searches[0]), name=f"SortedBeam-{k} distinct", sort=True),
+        distinct(ranks(Identity(SORTED_BEAM, k), backbone, k, sort=True)),
     ]
 
 
 def real(params: Params, layers: int) -> list[System]:
     """All that the paper's tables need, on a backbone of so many layers, and then the evidence."""
     backbone = seq2seq(layers)
-    systems = [each_decoder(seq2seq(depth), 1) for depth in sorted({*params.depths, layers})]
+    depths = map(seq2seq, sorted({*params.depths, layers}))
+    systems = [each_decoder(model.identity, model, 1) for model in depths]
     systems += random_codes(params.patterns, max(params.patterns))
-    systems += [ranks(f"{backbone.name} top-{n}", backbone, n, minor=True) for n in TOP]
+    systems += [ranks(replace(backbone.identity, top=n), backbone, n) for n in TOP]
     for k in params.patterns:
         system = dpage(k)
-        systems += [ranks(f"Beam-{k}", backbone, k), system]
+        systems += [beam(backbone, k), system]
         if system.model and k <= TOP[-1]:
             systems += [
-                ranks(f"D-PAGE-{k} D{d + 1} top-{n}", system.model, n, d, decoders=k, minor=True)
+                ranks(Identity(DPAGE, k, decoder=d + 1, top=n), system.model, n, d, decoders=k)
                 for d in range(k)
                 for n in TOP
             ]
-    return list({system.name: system for system in systems + featured(params, layers)}.values())
+    return list({one.identity: one for one in systems + featured(params, layers)}.values())

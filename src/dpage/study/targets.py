@@ -1,10 +1,11 @@
 """The workflow's targets: which systems each one measures, on which corpora and seeds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from dpage.config.base import checked
+from dpage.config.identity import Identity
 from dpage.config.settings import HARMLESS, Training
 from dpage.config.study import Ablation, Params
 from dpage.errors import DpageError
@@ -38,7 +39,7 @@ def setup(params: Params, name: str) -> Setup:
 
 
 def backbone(place: Setup) -> int:
-    return place.settings(Variant("the backbone", {})).layers
+    return place.settings(systems.BACKBONE).layers
 
 
 def measure(
@@ -46,16 +47,14 @@ def measure(
     chosen: list[System],
     seeds: list[int],
     meaning: str | None = None,
-    parents: dict[str, System] | None = None,
+    parents: dict[Identity, System] | None = None,
 ) -> Iterator[Run]:
-    k = place.params.featured
-    by_name = {system.name: system for system in chosen}
-    rivals = {f"D-PAGE+{k} distinct": by_name.get(f"Beam-{k} distinct"), **(parents or {})}
+    rivals = {one.identity: two for one in chosen for two in chosen if one.rival == two.identity}
+    rivals |= parents or {}
     for seed in seeds:
         for system in chosen:
-            yield Run(
-                place, system, seed, place.score(system, seed, rivals.get(system.name), meaning)
-            )
+            rival = rivals.get(system.identity)
+            yield Run(place, system, seed, place.score(system, seed, rival, meaning))
 
 
 def paper(params: Params) -> Iterator[Run]:
@@ -76,15 +75,17 @@ def comparison(params: Params) -> Iterator[Run]:
 def ablations(params: Params) -> Iterator[Run]:
     for name in params.corpora:
         place = setup(params, name)
+        # By name, since that is how an entry of params.yaml points to its parent.
         known = {one.name: one for one in systems.real(params, backbone(place)) if not one.minor}
-        waiting, parents = dict(params.ablations), {}
+        waiting, varied, parents = dict(params.ablations), [], {}
         while waiting:  # an entry may vary another, wherever that one stands
             title = min(waiting, key=lambda title: waiting[title].parent not in known)
             entry = waiting.pop(title)
             known[title] = _varied(place, known, title, entry)
-            parents[title] = known[entry.parent]
-        names = dict.fromkeys([*parents, *(parent.name for parent in parents.values())])
-        yield from measure(place, [known[one] for one in names], params.seeds, parents=parents)
+            varied.append(known[title])
+            parents[known[title].identity] = known[entry.parent]
+        chosen = {one.identity: one for one in [*varied, *parents.values()]}
+        yield from measure(place, list(chosen.values()), params.seeds, parents=parents)
 
 
 def _varied(place: Setup, known: dict[str, System], title: str, entry: Ablation) -> System:
@@ -94,12 +95,15 @@ def _varied(place: Setup, known: dict[str, System], title: str, entry: Ablation)
             f"{where}: needs a name of its own, and a parent among "
             + ", ".join(name for name, system in known.items() if system.model)
         )
-    model = Variant(title, {**parent.model.training, **entry.training})
+    training = {**parent.model.training, **entry.training}
+    model = Variant(replace(parent.model.identity, ablation=title), training)
     if place.settings(model) == place.settings(parent.model):
         model = parent.model
-    system = replace(
-        parent, name=title, model=model, decoding={**parent.decoding, **entry.decoding}
+    identity, decoding = (
+        replace(parent.identity, ablation=title),
+        {**parent.decoding, **entry.decoding},
     )
+    system = replace(parent, identity=identity, model=model, decoding=decoding)
     if place.decode(system, model, 0) == place.decode(parent, parent.model, 0):
         raise MissingParent(f"{where}: changes nothing that {parent.name} uses on {place.name}")
     return system
@@ -167,9 +171,9 @@ def report(params: Params, target: str) -> Job:
         inputs += [place.data(), run.scores]
         if model:
             inputs.append(trained := place.train(model, run.seed))
-            facts = {"name": model.name, "recipe": params.recipe, "folder": trained.folder}
-            models[trained.folder] = common | facts
-        facts = {"name": run.system.name, "model": model.name if model else ""}
+            facts = {"recipe": params.recipe, "folder": trained.folder}
+            models[trained.folder] = common | _identified(model.identity) | facts
+        facts = _identified(run.system.identity) | {"model": model.name if model else ""}
         measured.append(common | facts | run.labels | {"folder": run.scores.folder})
     arguments = {
         "target": target,
@@ -188,6 +192,10 @@ def report(params: Params, target: str) -> Job:
     return Job("report", f"results/{params.preset}", arguments, unique, fingerprint.code("report"))
 
 
+def _identified(identity: Identity) -> dict[str, Any]:
+    return {"name": identity.name, "identity": asdict(identity)}
+
+
 def _corpus_facts(place: Setup) -> dict[str, Any]:
     corpus = place.corpus
     kind = getattr(corpus, "corpus", corpus.kind).replace("wikianswers", "paralex")
@@ -195,7 +203,7 @@ def _corpus_facts(place: Setup) -> dict[str, Any]:
     sizing = ("train", "test", "split", "common_words", "min_length", "max_length", "shares")
     fields = type(corpus).model_fields
     full = all(getattr(corpus, key) == fields[key].default for key in sizing if key in fields)
-    settings = place.settings(Variant("the backbone", {}), Training().seed)
+    settings = place.settings(systems.BACKBONE, Training().seed)
     as_published = settings.model_dump(exclude=HARMLESS) == Training().model_dump(exclude=HARMLESS)
     return {
         "kind": corpus.kind,
