@@ -12,11 +12,11 @@ import torch
 from hypothesis import settings
 
 import dpage
-from dpage.backbones.lstm.network import Network
+from dpage.backbones.lstm.backbone import Lstm
+from dpage.backbones.lstm.search import Model
 from dpage.backbones.lstm.vocabulary import Words
 from dpage.config.settings import Training
 from dpage.data.arrays import encode_pairs
-from dpage.store import Model
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -39,12 +39,14 @@ def tiny():
 
     def build(texts=TEXTS, **changes):
         small = {"embedding": 8, "hidden": 8, "pattern_size": 3, "patterns": 3, "dropout": 0}
-        training = Training(**(small | {"init": 0.8} | changes))
+        training = Training(**(small | {"init": 0.8, "seed": 0} | changes))
         vocabulary = Words.learn(texts, 100)
+        backbone = Lstm(training, vocabulary, torch.device("cpu"))
+        network = backbone.network.eval()
         torch.manual_seed(0)
-        network = Network(training, len(vocabulary)).eval()
         return SimpleNamespace(
             settings=training,
+            backbone=backbone,
             network=network,
             vocabulary=vocabulary,
             model=Model(network, vocabulary),

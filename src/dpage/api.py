@@ -4,17 +4,14 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from dpage.config.corpus import PairFile
-from dpage.device import default_device
 from dpage.rewriting.paraphraser import Paraphraser
 from dpage.store import load_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
     """Open a model's folder, on `device` or else on a GPU if there is one."""
-    return Paraphraser(load_model(Path(model), torch.device(device or default_device())))
+    return Paraphraser(load_model(Path(model), device))
 
 
 def train(

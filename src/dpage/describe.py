@@ -71,8 +71,8 @@ def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, A
 
 
 def _within_training_length(paraphraser: Paraphraser, texts: list[str]) -> list[str]:
-    limit = paraphraser.model.network.settings.max_length
-    kept = [text for text in texts if len(paraphraser.model.vocabulary.encode(text).ids) <= limit]
+    limit = paraphraser.model.settings.max_length
+    kept = [text for text in texts if paraphraser.model.length(text) <= limit]
     if len(kept) < len(texts):
         log.warning(
             "left out %d sources: over max_length, %d tokens", len(texts) - len(kept), limit

@@ -27,3 +27,8 @@ def precision(device: torch.device, bf16: bool) -> torch.autocast:
     """bfloat16 where it was asked for and is fast, which is on a GPU that has it in hardware."""
     fast = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.autocast(device.type, torch.bfloat16, enabled=bf16 and fast, cache_enabled=False)
+
+
+def on_cpu(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    # Copies, since cuDNN keeps an LSTM's weights in one buffer and safetensors refuses views.
+    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}

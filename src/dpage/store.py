@@ -1,79 +1,86 @@
-"""A model on disk: safetensors weights, the vocabulary, and a config that is written last."""
+"""A model on disk: its backbone's files, its history, and a config that is written last."""
 
 import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import safetensors.torch
-import torch
-
-from dpage.backbones.lstm.network import Network
-from dpage.backbones.lstm.subwords import Subwords
-from dpage.backbones.lstm.vocabulary import Vocabulary, Words
+from dpage.backbones.base import Backbone, Generator
 from dpage.config.base import checked
 from dpage.config.settings import Training
+from dpage.data.arrays import Pairs
 from dpage.data.lines import reading
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
-from dpage.layout import CONFIG, FILES, HISTORY, VOCABULARY, WEIGHTS
+from dpage.layout import CONFIG, HISTORY, VOCABULARY, WEIGHTS
 
-FORMAT_VERSION = 2  # format 1 lacks some settings, and their defaults are what it meant
-VOCABULARIES: dict[str, type[Words] | type[Subwords]] = {"words": Words, "subwords": Subwords}
+if TYPE_CHECKING:
+    from dpage.backbones.lstm.backbone import Lstm
+
+NEWEST_FORMAT = 2
 
 
 @dataclass(frozen=True)
-class Model:
-    network: Network
-    vocabulary: Vocabulary
-    longest: int = 0  # tokens in the longest training target, which any output may reach
+class Stored:
+    """A model's folder, whose files match their checksums."""
+
+    folder: Path
+    settings: Training
+    longest: int  # tokens in the longest training target
+    files: dict[str, bytes]
 
 
-def save_model(folder: Path, model: Model, history: dict[str, Any]) -> None:
-    contents = {
-        WEIGHTS: safetensors.torch.save(on_cpu(model.network.state_dict())),
-        VOCABULARY: model.vocabulary.to_bytes(),
-    }
-    for name, content in contents.items():
+def save_model(folder: Path, backbone: Backbone, pairs: Pairs, history: dict[str, Any]) -> None:
+    files, config = backbone.stored(pairs)
+    for name, content in files.items():
         write_bytes(folder / name, content)
     write_json(folder / HISTORY, history)
-    config = {
-        "format_version": FORMAT_VERSION,
-        "settings": model.network.settings.model_dump(),
-        "longest_target": model.longest,
-        "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()},
-    }
-    write_json(folder / CONFIG, config)
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    settings = backbone.settings.model_dump()
+    write_json(folder / CONFIG, config | {"settings": settings, "sha256": checksums})
 
 
 def publish(finished: Path, folder: Path) -> None:
-    for name in reversed(FILES):
+    for name in (*json.loads((finished / CONFIG).read_bytes())["sha256"], HISTORY, CONFIG):
         write_bytes(folder / name, (finished / name).read_bytes())
 
 
-def load_model(folder: Path, device: torch.device) -> Model:
-    settings, longest, checksums = _read_config(folder)
-    contents = {}
-    for name in (WEIGHTS, VOCABULARY):
-        with reading(folder / name):
-            contents[name] = (folder / name).read_bytes()
-        if hashlib.sha256(contents[name]).hexdigest() != checksums.get(name):
-            raise DpageError(f"{folder / name}: damaged: its checksum is not the one in {CONFIG}")
-    vocabulary = VOCABULARIES[settings.tokens].from_bytes(contents[VOCABULARY])
-    with torch.random.fork_rng(devices=[]):  # loading must not move the caller's random numbers
-        network = Network(settings, len(vocabulary))
+def load_model(folder: Path, device: str | None = None) -> Generator:
+    """On `device`, or else on a GPU if there is one."""
+    from dpage.backbones.lstm.search import Model
+
+    stored = read_model(folder)
+    lstm = _lstm(stored, device)
+    return Model(lstm.network.eval(), lstm.tokens, stored.longest)
+
+
+def load_backbone(folder: Path, device: str | None = None) -> Backbone:
+    return _lstm(read_model(folder), device)
+
+
+def _lstm(stored: Stored, device: str | None) -> "Lstm":
+    import safetensors.torch
+    import torch
+
+    from dpage.backbones.lstm.backbone import Lstm
+    from dpage.device import default_device
+
+    place = torch.device(device or default_device())
+    lstm = Lstm.with_vocabulary(stored.settings, stored.files[VOCABULARY], place)
     try:
-        network.load_state_dict(safetensors.torch.load(contents[WEIGHTS]))
+        lstm.network.load_state_dict(safetensors.torch.load(stored.files[WEIGHTS]))
     except RuntimeError:
         raise DpageError(
-            f"{folder / CONFIG}: damaged: its settings do not fit the weights"
+            f"{stored.folder / CONFIG}: damaged: its settings do not fit the weights"
         ) from None
-    return Model(network.to(device).eval(), vocabulary, longest)
+    return lstm
 
 
-def _read_config(folder: Path) -> tuple[Training, int, dict[str, str]]:
+def read_model(folder: Path) -> Stored:
     path = folder / CONFIG
+    if not folder.is_dir():
+        raise DpageError(f"{folder}: no such folder")
     if not path.is_file():
         raise DpageError(
             f"{folder}: not a finished model, as it has no {CONFIG}; "
@@ -83,19 +90,24 @@ def _read_config(folder: Path) -> tuple[Training, int, dict[str, str]]:
         config = json.loads(path.read_bytes())
         require_known_format(path, config["format_version"])
         settings = checked(Training, config["settings"], str(path))
-        return settings, int(config["longest_target"]), dict(config["sha256"])
+        longest, checksums = int(config["longest_target"]), dict(config["sha256"])
     except (ValueError, KeyError, TypeError) as error:
         raise DpageError(f"{path}: damaged: {error}") from None
+    files = {name: _verified(folder / name, checksums.get(name)) for name in (WEIGHTS, VOCABULARY)}
+    return Stored(folder, settings, longest, files)
+
+
+def _verified(path: Path, checksum: str | None) -> bytes:
+    with reading(path):
+        content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest() != checksum:
+        raise DpageError(f"{path}: damaged: its checksum is not the one in {CONFIG}")
+    return content
 
 
 def require_known_format(path: Path, version: int) -> None:
-    if version > FORMAT_VERSION:
+    if version > NEWEST_FORMAT:
         raise DpageError(
             f"{path}: written by a newer dpage, in format {version}; "
-            f"this one reads up to format {FORMAT_VERSION}, so upgrade it"
+            f"this one reads up to format {NEWEST_FORMAT}, so upgrade it"
         )
-
-
-def on_cpu(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    # Copies, since cuDNN keeps an LSTM's weights in one buffer and safetensors refuses views.
-    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}

@@ -60,8 +60,9 @@ def compare(load: Workload, python: Path | None) -> dict[str, Any]:
     }
     with _peer(python) as ask:
         peer = ask(job)
-        learner = Learner(settings, pairs, load.words, load.device)
-        parameters = sum(parameter.numel() for parameter in learner.network.parameters())
+        lstm = load.backbone(settings)
+        learner = Learner(lstm, pairs)
+        parameters = sum(parameter.numel() for parameter in lstm.network.parameters())
         if peer["parameters"] != parameters:
             raise DpageError(
                 f"eole's model has {peer['parameters']:,} parameters, and ours {parameters:,}"
@@ -71,7 +72,7 @@ def compare(load: Workload, python: Path | None) -> dict[str, Any]:
         )
 
         ask(None)  # ends its training, and readies its predictor
-        network = learner.network.eval()
+        network = lstm.network.eval()
         network.bias.data[EOS] = -END_BIAS  # so that only the limit ends an output
         outputs: dict[str, list[str]] = {"dpage": [], "eole": []}
         decoding = load.race(

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from dpage.backbones.lstm.batch import Batch
 from dpage.backbones.lstm.network import Network
 from dpage.backbones.lstm.vocabulary import PAD
-from dpage.data.batches import Batch
 
 
 def literal_losses(network: Network, batch: Batch) -> Tensor:

@@ -51,20 +51,19 @@ def scoring(share: float, folder: Path) -> Work:
 def network(share: float, folder: Path) -> Work:
     """A few steps of D-PAGE-8 over arrays of the whole size, then a few sources decoded."""
     # Imported here, because the other stages' memory should not count torch.
-    from dpage.backbones.lstm.search import search
-    from dpage.backbones.lstm.vocabulary import EOS, SPECIALS, Words
+    from dpage.backbones.lstm.search import Model, search
+    from dpage.backbones.lstm.vocabulary import EOS
     from dpage.bench.eole import END_BIAS
     from dpage.bench.workload import Workload
     from dpage.config.settings import Decoding
     from dpage.data.batches import plan_epoch
     from dpage.device import default_device
-    from dpage.store import Model
     from dpage.training.learner import Learner
 
     load = Workload.on(default_device(), small=False)
     pairs = load.pairs(round(TRAIN_PAIRS * share))
-    learner = Learner(load.settings(), pairs, load.words, load.device)
-    words = Words([f"w{index}" for index in range(SPECIALS, load.words)])
+    lstm = load.backbone(load.settings())
+    learner, words = Learner(lstm, pairs), lstm.tokens
 
     def work() -> dict[str, Any]:
         marks = [time.perf_counter()]
@@ -73,9 +72,9 @@ def network(share: float, folder: Path) -> Work:
         for step, rows in enumerate(batches[:STEPS]):
             learner.update(rows, step, 0.5).tolist()
         marks.append(time.perf_counter())
-        learner.network.bias.data[EOS] = -END_BIAS  # or so young a model would stop at once
+        lstm.network.bias.data[EOS] = -END_BIAS  # or so young a model would stop at once
         sources = [words.encode(text) for text in paraphrase_like(SOURCES)[0]]
-        found = search(Model(learner.network.eval(), words), sources, [0], Decoding(), 1)
+        found = search(Model(lstm.network.eval(), words), sources, [0], Decoding(), 1)
         marks.append(time.perf_counter())
         return {
             "pairs": len(pairs),

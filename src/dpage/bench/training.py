@@ -5,12 +5,12 @@ from typing import Any
 
 import torch
 
+from dpage.backbones.lstm.batch import make_batch
 from dpage.backbones.lstm.network import Network
 from dpage.bench.literal import LiteralLearner
 from dpage.bench.workload import Workload, ratio
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
-from dpage.data.batches import make_batch
 from dpage.device import precision
 from dpage.training.learner import Learner
 
@@ -22,7 +22,7 @@ def compare(load: Workload) -> dict[str, Any]:
     batches = load.batches(pairs)
 
     def ours(**changes: Any) -> Callable[[int], object]:
-        learner = Learner(load.settings(**changes), pairs, load.words, load.device)
+        learner = Learner(load.backbone(load.settings(**changes)), pairs)
         return lambda call: learner.update(batches[call], call, 0.5)
 
     literal = LiteralLearner(Network(load.settings(), load.words).to(load.device))

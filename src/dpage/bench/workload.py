@@ -9,7 +9,8 @@ from typing import Any, Self
 import numpy as np
 import torch
 
-from dpage.backbones.lstm.vocabulary import SPECIALS
+from dpage.backbones.lstm.backbone import Lstm
+from dpage.backbones.lstm.vocabulary import SPECIALS, Words
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.data.batches import plan_epoch
@@ -37,6 +38,10 @@ class Workload:
         sizes = {"embedding": self.hidden, "hidden": self.hidden, "batch": self.batch}
         recipe = {"tied": True, "init": None, "dropout": 0.1, "bf16": True, "patterns": 8}
         return Training(**sizes | recipe | {"optimiser": "adam", "learning_rate": 1e-3} | changes)
+
+    def backbone(self, settings: Training) -> Lstm:
+        words = Words([f"w{index}" for index in range(SPECIALS, self.words)])
+        return Lstm(settings, words, self.device)
 
     def pairs(self, count: int | None = None) -> Pairs:
         """Zipfian words, and Poisson lengths."""

@@ -3,14 +3,20 @@
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dpage.backbones.lstm.vocabulary import PAD, Vocabulary
-
 Ints = NDArray[np.int64]
+
+PAD = 0  # fills short rows; no backbone spells text with this id
+
+
+class Tokens(Protocol):
+    def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
+        """The ids of both texts, with no start or end marker."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -44,15 +50,13 @@ class Pairs:
         return len(self.source_of)
 
 
-def encode_pairs(
-    pairs: Iterable[tuple[str, str]], vocabulary: Vocabulary, max_length: int
-) -> Pairs:
+def encode_pairs(pairs: Iterable[tuple[str, str]], tokens: Tokens, max_length: int) -> Pairs:
     """Encode pairs whose equal sources are adjacent, counting and leaving out the over-long."""
     sources, targets = array("i"), array("i")
     source_lengths, target_lengths, source_of, group_of = (array("q") for _ in range(4))
     last_text, last_ids, group, too_long = None, None, -1, 0
     for text, target_text in pairs:
-        source, target = vocabulary.encode_pair(text, target_text)
+        source, target = tokens.encode_pair(text, target_text)
         if max(len(source), len(target)) > max_length:
             too_long += 1
             continue

@@ -7,7 +7,7 @@ import torch
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
-from dpage.config.settings import Training
+from dpage.config.settings import RunSettings
 from dpage.data.arrays import Ints, Pairs
 from dpage.patterns.edits import Floats, cluster_edits, edit_counts, share_replacing_nothing
 
@@ -50,7 +50,7 @@ def balanced(costs: Floats) -> Ints:
 class Assigner:
     """The configured rule, over losses that D-PAGE+ corrects (docs/method.md)."""
 
-    def __init__(self, settings: Training, pairs: Pairs, words: int) -> None:
+    def __init__(self, settings: RunSettings, pairs: Pairs, words: int) -> None:
         self.settings, self.pairs, self.words = settings, pairs, words
         patterns = settings.patterns
         self.state = {

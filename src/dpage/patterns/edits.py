@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dpage.backbones.lstm.vocabulary import PAD
-from dpage.data.arrays import Ints, Pairs
+from dpage.data.arrays import PAD, Ints, Pairs
 
 Floats = NDArray[np.float64]
 

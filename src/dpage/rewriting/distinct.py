@@ -6,10 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from dpage.backbones.lstm.search import Candidate, Lists, search
-from dpage.backbones.lstm.vocabulary import Source
-from dpage.config.settings import MAX_BEAM, Decoding
-from dpage.store import Model
+from dpage.backbones.base import Candidate, Generator, Lists
+from dpage.config.rewriting import MAX_BEAM, Decoding
 
 LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
 UNUSABLE = 1e6
@@ -20,11 +18,7 @@ _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|[^\s\p{P}]")
 
 
 def distinct_outputs(
-    model: Model,
-    texts: Sequence[str],
-    sources: Sequence[Source],
-    decoders: Sequence[int],
-    settings: Decoding,
+    model: Generator, texts: Sequence[str], decoders: Sequence[int], settings: Decoding
 ) -> list[tuple[list[Candidate], list[bool]]]:
     """For each source an output from each of `decoders`, and which of them are still repeats.
 
@@ -37,19 +31,18 @@ def distinct_outputs(
     if settings.pooled:  # narrow beams share little but their shortest texts
         beam *= 2
     beam = min(MAX_BEAM, beam)
-    pending = list(range(len(sources)))
+    pending = list(range(len(texts)))
     while pending:
-        found = search(model, [sources[row] for row in pending], unique, settings, beam)
+        found = model.candidates([texts[row] for row in pending], unique, settings, beam)
         unsettled = []
         for row, lists in zip(pending, found, strict=True):
-            keep = sources[row].originals if model.vocabulary.slots else []
             own = [lists[unique.index(decoder)] for decoder in decoders]
-            outputs, costs = choose(texts[row], keep, own, settings)
+            outputs, costs = choose(texts[row], model.rare_words(texts[row]), own, settings)
             results[row] = outputs, [cost >= UNUSABLE for cost in costs]
             if max(costs) >= LOST_WORD and beam < settings.max_beam:
                 unsettled.append(row)
         pending, beam = unsettled, min(2 * beam, settings.max_beam)
-    return [results[row] for row in range(len(sources))]
+    return [results[row] for row in range(len(texts))]
 
 
 def choose(

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dpage.backbones.lstm.search import Candidate, search
-from dpage.backbones.lstm.vocabulary import Source
+from dpage.backbones.base import Candidate, Generator
 from dpage.config.base import checked
-from dpage.config.settings import FOR_USERS, MAX_TOKENS, Decoding
+from dpage.config.rewriting import FOR_USERS, Decoding
+from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
 from dpage.rewriting.distinct import distinct_outputs
-from dpage.store import Model
 
 CHUNK = 512  # texts held at once, which bounds the memory that a stream takes
 
@@ -26,9 +25,9 @@ class Rewrites:
 
 
 class Paraphraser:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Generator) -> None:
         self.model = model
-        self.patterns = model.network.settings.patterns
+        self.patterns = model.settings.patterns
 
     def paraphrase(
         self, texts: Iterable[str], patterns: Sequence[int] | None = None, **options: Any
@@ -59,7 +58,7 @@ class Paraphraser:
         decoders = self._decoders(patterns)
         return (
             rewrites
-            for batch in self._encoded(texts, chunk, name)
+            for batch in self._chunks(texts, chunk, name)
             for rewrites in self._rewrite(batch, decoders, settings)
         )
 
@@ -69,23 +68,20 @@ class Paraphraser:
         if not chosen or any(number not in numbers for number in chosen):
             raise DpageError(f"patterns must be among 1 to {self.patterns}, not {chosen}")
         # Seq2Seq has one decoder, so its K outputs are the best K of that one's beam.
-        return [number - 1 if self.model.network.code_size else 0 for number in chosen]
+        return [number - 1 if self.model.settings.model != "seq2seq" else 0 for number in chosen]
 
-    def _encoded(
-        self, texts: Iterable[str], chunk: int, name: str
-    ) -> Iterator[list[tuple[str, Source]]]:
-        batch: list[tuple[str, Source]] = []
+    def _chunks(self, texts: Iterable[str], chunk: int, name: str) -> Iterator[list[str]]:
+        batch: list[str] = []
         try:
             for line, text in enumerate(texts, 1):
                 if not isinstance(text, str):
                     raise DpageError(f"{name}, line {line}: expected a string, not {text!r}")
-                source = self.model.vocabulary.encode(text.strip())
-                if len(source.ids) > MAX_TOKENS:
+                if (length := self.model.length(text.strip())) > MAX_TOKENS:
                     raise DpageError(
-                        f"{name}, line {line}: {len(source.ids):,} tokens, over the limit of "
+                        f"{name}, line {line}: {length:,} tokens, over the limit of "
                         f"{MAX_TOKENS:,}; split it into sentences"
                     )
-                batch.append((text, source))
+                batch.append(text)
                 if len(batch) >= chunk:
                     yield batch
                     batch = []
@@ -95,23 +91,22 @@ class Paraphraser:
         yield batch
 
     def _rewrite(
-        self, batch: list[tuple[str, Source]], decoders: list[int], settings: Decoding
+        self, batch: list[str], decoders: list[int], settings: Decoding
     ) -> Iterator[Rewrites]:
-        texts = [text for text, source in batch if source.ids]
-        sources = [source for _, source in batch if source.ids]
+        texts = [text.strip() for text in batch if text.strip()]
         unflagged = [False] * len(decoders)
         if settings.distinct:
-            results = iter(distinct_outputs(self.model, texts, sources, decoders, settings))
+            results = iter(distinct_outputs(self.model, texts, decoders, settings))
         else:
             ranks = [decoders[:place].count(decoder) for place, decoder in enumerate(decoders)]
             unique = list(dict.fromkeys(decoders))
             picks = [(unique.index(d), rank) for d, rank in zip(decoders, ranks, strict=True)]
             results = (
                 ([lists[d][min(rank, len(lists[d]) - 1)] for d, rank in picks], unflagged)
-                for lists in search(self.model, sources, unique, settings, max(ranks) + 1)
+                for lists in self.model.candidates(texts, unique, settings, max(ranks) + 1)
             )
         blank = [Candidate("", 0.0)] * len(decoders), unflagged
-        for text, source in batch:
-            outputs, repeated = next(results) if source.ids else blank
+        for text in batch:
+            outputs, repeated = next(results) if text.strip() else blank
             paraphrases, scores = zip(*outputs, strict=True)
             yield Rewrites(text, list(paraphrases), list(scores), list(repeated))

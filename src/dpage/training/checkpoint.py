@@ -8,10 +8,12 @@ from typing import Any
 import safetensors.torch
 from torch import Tensor
 
+from dpage.device import on_cpu
 from dpage.errors import DpageError
 from dpage.files import write_bytes
-from dpage.store import FORMAT_VERSION, on_cpu, require_known_format
+from dpage.store import require_known_format
 
+FORMAT = 2
 CHECKPOINT = "checkpoint.safetensors"
 NEGLIGIBLE = 0.001  # a gain in validation loss, in nats a token, that is not worth going on for
 
@@ -33,7 +35,7 @@ class Progress:
 
 
 def save_checkpoint(path: Path, tensors: dict[str, Tensor], progress: Progress) -> None:
-    metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(asdict(progress))}
+    metadata = {"format_version": str(FORMAT), "progress": json.dumps(asdict(progress))}
     write_bytes(path, safetensors.torch.save(on_cpu(tensors), metadata))
 
 

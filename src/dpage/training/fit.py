@@ -5,16 +5,18 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+import torch
 from tqdm import tqdm
 
+from dpage.backbones.base import Backbone
+from dpage.backbones.lstm.backbone import Lstm, learn_vocabulary
 from dpage.config.settings import Training
 from dpage.data.arrays import encode_pairs
 from dpage.data.prepare import read_split
 from dpage.device import default_device, describe
 from dpage.errors import DpageError
-from dpage.files import write_bytes
 from dpage.layout import VOCABULARY
-from dpage.store import VOCABULARIES, Model, save_model
+from dpage.store import save_model
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
@@ -26,18 +28,21 @@ BAR: dict[str, Any] = {"unit": " pairs", "delay": 2, "leave": False, "disable": 
 EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
 
 
+def start(settings: Training, data: Path, folder: Path, device: torch.device) -> Backbone:
+    """The untrained backbone that the settings ask for: the same one again on a resume."""
+    if processes.rank() == 0 and not (folder / CHECKPOINT).exists():
+        learn_vocabulary(settings, read_split(data, "train"), folder)
+    processes.wait()
+    return Lstm.with_vocabulary(settings, (folder / VOCABULARY).read_bytes(), device)
+
+
 def fit(data: Path, folder: Path, settings: Training) -> None:
     """Train into `folder`, from its checkpoint if it has one. The caller holds its lock."""
-    kind = VOCABULARIES[settings.tokens]
-    if processes.rank() == 0 and not (folder / CHECKPOINT).exists():
-        log.info("learning the vocabulary")
-        learnt = kind.learn(read_split(data, "train"), settings.vocabulary)
-        write_bytes(folder / VOCABULARY, learnt.to_bytes())
-    processes.wait()
-    vocabulary = kind.from_bytes((folder / VOCABULARY).read_bytes())
+    device = default_device()
+    backbone = start(settings, data, folder, device)
     train, valid = (
         encode_pairs(
-            tqdm(read_split(data, name), "encoding", **BAR), vocabulary, settings.max_length
+            tqdm(read_split(data, name), "encoding", **BAR), backbone.tokens, settings.max_length
         )
         for name in ("train", "valid")
     )
@@ -50,12 +55,11 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
         log.warning("too few sources to hold any out, so validating on training pairs")
         valid = train
 
-    device = default_device()
-    learner = Learner(settings, train, len(vocabulary), device)
+    learner = Learner(backbone, train)
     facts = {
         "hardware": f"{processes.size()} × " * (processes.size() > 1) + describe(device),
-        "parameters": sum(parameter.numel() for parameter in learner.network.parameters()),
-        "vocabulary": len(vocabulary),
+        "parameters": sum(parameter.numel() for parameter in learner.optimiser.parameters.values()),
+        "vocabulary": backbone.words,
         "pairs": len(train),
         "too_long": too_long,
     }
@@ -67,7 +71,6 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
         history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
-        longest = int(train.targets.lengths.max())
-        save_model(folder, Model(learner.network, vocabulary, longest), facts | history)
+        save_model(folder, backbone, train, facts | history)
         (folder / CHECKPOINT).unlink()
     processes.wait()

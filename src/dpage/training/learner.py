@@ -5,35 +5,42 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from dpage.backbones.lstm.network import Network
-from dpage.backbones.lstm.objective import Objective
-from dpage.backbones.lstm.vocabulary import SPECIALS
-from dpage.config.settings import Training
+from dpage.backbones.base import Backbone
 from dpage.data.arrays import Ints, Pairs
-from dpage.data.batches import make_batch, plan_evaluation
 from dpage.device import precision
 from dpage.patterns.assignment import Assigner
 from dpage.training import processes
+from dpage.training.objective import Objective, explain
 from dpage.training.optimiser import Optimiser
+
+MARKERS = 4  # every backbone has its start and end markers among its first so many ids
 
 
 class Learner:
-    def __init__(self, settings: Training, pairs: Pairs, words: int, device: torch.device) -> None:
-        torch.manual_seed(settings.seed)
-        self.settings, self.pairs, self.device = settings, pairs, device
-        self.decoders = settings.patterns if settings.model == "dpage" else 1
+    def __init__(self, backbone: Backbone, pairs: Pairs) -> None:
+        self.backbone, self.pairs = backbone, pairs
+        self.settings, self.network = backbone.settings, backbone.network
+        self.device = next(self.network.parameters()).device
+        self.decoders = self.settings.learnt_patterns
         self.next_step = -1
-        self.network = Network(settings, words).to(device)
-        self.optimiser = Optimiser(self.network, settings)
-        self.assigner = Assigner(settings, pairs, words)
-        self.objective: nn.Module = Objective(self.network)
+        self.optimiser = Optimiser(self.network, self.settings)
+        self.assigner = Assigner(self.settings, pairs, backbone.words)
+        self.objective: nn.Module = Objective(backbone)
         if processes.size() > 1:
             self.objective = DistributedDataParallel(self.objective)
+
+    def backbone_state(self) -> dict[str, Tensor]:
+        """The network's buffers and the weights that are not frozen, as the live tensors."""
+        return {
+            name: tensor.detach()
+            for name, tensor in self.network.state_dict(keep_vars=True).items()
+            if tensor.requires_grad or not isinstance(tensor, nn.Parameter)
+        }
 
     def state(self) -> dict[str, Tensor]:
         """Everything that an update changes, as the live tensors."""
         parts = {
-            "network": self.network.state_dict(),
+            "network": self.backbone_state(),
             "optimiser": self.optimiser.state,
             "assigner": self.assigner.state,
         }
@@ -57,10 +64,9 @@ class Learner:
             return winners[:1] if idle else winners[mine]
 
         share = rows[:1] if idle else rows[mine]
-        batch = make_batch(self.pairs, share, self.device, self._shortlist(rows))
         self.objective.train()
         with precision(self.device, self.settings.bf16):
-            losses, winners = self.objective(batch, assign)
+            losses, winners = self.objective(self.pairs, share, assign, self._shortlist(rows))
         loss = losses.sum() * (not idle)
         (loss * (size / len(rows))).backward()
         self.optimiser.step(self.optimiser.rate(progress, halvings))
@@ -71,13 +77,13 @@ class Learner:
         """Nats a target token."""
         self._reseed(0, 0)  # Noise and VAE draw the same numbers at each validation
         self.next_step = -1
-        losses, _ = explain(self.network, pairs)
+        losses, _ = explain(self.backbone, pairs)
         return float(losses.sum() / (pairs.targets.lengths + 1).sum())
 
     def _shortlist(self, rows: Ints) -> Ints | None:
         if not self.settings.shortlist:
             return None
-        first = np.arange(min(max(self.settings.shortlist, SPECIALS), len(self.network.bias)))
+        first = np.arange(min(max(self.settings.shortlist, MARKERS), self.backbone.words))
         return np.union1d(first, self.pairs.targets.padded(rows))
 
     def _reseed(self, step: int, rank: int) -> None:
@@ -87,14 +93,3 @@ class Learner:
             torch.cuda.manual_seed(seed)
         else:
             torch.default_generator.manual_seed(seed)
-
-
-@torch.no_grad()
-def explain(network: Network, pairs: Pairs) -> tuple[Tensor, Tensor]:
-    """Each pair's loss under the pattern that explains it best, and that pattern."""
-    objective = Objective(network).eval()
-    batches = plan_evaluation(pairs)
-    results = [objective(make_batch(pairs, rows, network.bias.device)) for rows in batches]
-    order = torch.from_numpy(np.concatenate(batches).argsort())
-    losses, winners = (torch.cat(part).cpu()[order] for part in zip(*results, strict=True))
-    return losses.double(), winners

@@ -30,7 +30,7 @@ class Loop:
     def __init__(self, learner: Learner, valid: Pairs, checkpoint: Path) -> None:
         self.learner, self.valid, self.checkpoint = learner, valid, checkpoint
         self.settings = learner.settings
-        weights = learner.network.state_dict() if self.settings.patience else {}
+        weights = learner.backbone_state() if self.settings.patience else {}
         self.best = {name: weight.clone() for name, weight in weights.items()}
         self.tensors = learner.state() | {f"best.{name}": self.best[name] for name in self.best}
         self.progress = Progress()
@@ -49,8 +49,9 @@ class Loop:
                 self._train(batches, interrupt)
                 self._close_epoch(batches)
                 self._save()
-        if self.best:
-            self.learner.network.load_state_dict(self.best)
+        live = self.learner.backbone_state()
+        for name, weight in self.best.items():
+            live[name].copy_(weight)
         return progress
 
     def _stalled(self) -> bool:
@@ -139,8 +140,9 @@ class Loop:
         if progress.halvings or rose or number >= settings.halve_from:
             progress.halvings += 1
         if valid_loss == min(epoch["valid_loss"] for epoch in progress.epochs):
+            live = learner.backbone_state()
             for name, weight in self.best.items():
-                weight.copy_(learner.network.get_parameter(name).detach())
+                weight.copy_(live[name])
         left = tqdm.format_interval(progress.seconds / number * (settings.epochs - number))
         log.info(
             "epoch %d/%d: loss %.3f, validation %.3f, shares %s, at most %s left",
@@ -151,7 +153,8 @@ class Loop:
     def _save(self) -> None:
         self._read_losses()
         # The last update's loss was measured before it, so the weights need a look of their own.
-        self._require_finite(float(torch.nn.utils.get_total_norm(self.learner.state().values())))
+        state = [tensor for tensor in self.learner.state().values() if tensor.is_floating_point()]
+        self._require_finite(float(torch.nn.utils.get_total_norm(state)))
         if processes.rank() == 0:
             save_checkpoint(self.checkpoint, self.tensors, self.progress)
         self.saved = time.monotonic()

@@ -5,7 +5,7 @@ from torch import nn
 from torch.optim.adam import adam
 from torch.optim.sgd import sgd
 
-from dpage.config.settings import Training
+from dpage.config.training import LoopSettings
 
 WARM_UP = 0.03  # of all steps
 
@@ -13,9 +13,11 @@ WARM_UP = 0.03  # of all steps
 class Optimiser:
     """Calls torch's functional forms: its classes import the compiler, at two seconds a job."""
 
-    def __init__(self, network: nn.Module, settings: Training) -> None:
+    def __init__(self, network: nn.Module, settings: LoopSettings) -> None:
         self.settings = settings
-        self.parameters = dict(network.named_parameters())
+        self.parameters = {
+            name: weight for name, weight in network.named_parameters() if weight.requires_grad
+        }
         self.state: dict[str, torch.Tensor] = {}
         for name, parameter in self.parameters.items() if settings.optimiser == "adam" else ():
             self.state[f"mean.{name}"] = torch.zeros_like(parameter)
@@ -29,7 +31,8 @@ class Optimiser:
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
-        weights: list[torch.Tensor] = list(self.parameters.values())
+        used = [name for name, weight in self.parameters.items() if weight.grad is not None]
+        weights: list[torch.Tensor] = [self.parameters[name] for name in used]
         gradients = [weight.grad for weight in weights if weight.grad is not None]
         norm = nn.utils.get_total_norm(gradients, foreach=True)
         # The fused kernels divide by this as they go, which clips without a pass of its own.
@@ -49,7 +52,7 @@ class Optimiser:
             )
         else:
             means, squares, steps = (
-                [self.state[f"{kind}.{name}"] for name in self.parameters]
+                [self.state[f"{kind}.{name}"] for name in used]
                 for kind in ("mean", "square", "steps")
             )
             adam(

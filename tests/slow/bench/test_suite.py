@@ -11,16 +11,15 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
-from dpage.backbones.lstm.network import Network
-from dpage.backbones.lstm.objective import Objective
+from dpage.backbones.lstm.batch import make_batch
 from dpage.backbones.lstm.vocabulary import SPECIALS
 from dpage.bench import eole
 from dpage.bench.literal import literal_losses
 from dpage.bench.training import useful_flop
 from dpage.bench.workload import Workload
 from dpage.data.arrays import Pairs, Ragged
-from dpage.data.batches import make_batch
 from dpage.errors import DpageError
+from dpage.training.objective import Objective
 
 CPU = torch.device("cpu")
 LOAD = Workload.on(CPU, small=True)
@@ -38,11 +37,10 @@ def test_the_command_prints_its_ratios(cli):
 
 
 def test_the_literal_build_has_our_losses_and_gradients():
-    torch.manual_seed(0)
-    network = Network(LOAD.settings(dropout=0), LOAD.words)
-    pairs = LOAD.pairs()
-    batch = make_batch(pairs, LOAD.batches(pairs)[0], CPU)
-    ours, winners = Objective(network)(batch)
+    lstm, pairs = LOAD.backbone(LOAD.settings(dropout=0)), LOAD.pairs()
+    network, rows = lstm.network, LOAD.batches(pairs)[0]
+    batch = make_batch(pairs, rows, CPU)
+    ours, winners = Objective(lstm)(pairs, rows)
     assert len(winners.unique()) > 1
 
     def with_gradients(losses):
@@ -57,11 +55,11 @@ def test_useful_flop_is_what_torch_counts_without_padding(changes, monkeypatch):
     rows = np.arange(6)
     sources, targets = (Ragged.of(SPECIALS + np.arange(6 * n), [n] * 6) for n in (5, 7))
     pairs, settings = Pairs(sources, targets, rows, rows), LOAD.settings(**changes)
-    objective = Objective(Network(settings, LOAD.words))
+    objective = Objective(LOAD.backbone(settings))
     aten = torch.ops.aten
     in_place = {aten.addmm_: lambda _, left, right, **__: 2 * left[0] * left[1] * right[1]}
     with FlopCounterMode(display=False, custom_mapping=in_place) as counter:
-        objective(make_batch(pairs, rows, CPU))[0].sum().backward()
+        objective(pairs, rows)[0].sum().backward()
     counts = counter.get_flop_counts()["Global"]
     in_weights = counts[aten.mm] + counts[aten.addmm] + counts[aten.addmm_]  # attention is bmm
     # The encoder's first state is a constant, so torch computes no gradient for it.

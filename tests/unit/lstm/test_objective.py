@@ -4,12 +4,11 @@ import torch
 from torch.nn import functional
 
 from dpage.backbones.lstm import softmax
-from dpage.backbones.lstm.objective import Objective
 from dpage.backbones.lstm.recurrence import run_staircase
 from dpage.backbones.lstm.vocabulary import BOS, EOS
-from dpage.data.batches import longest_first, make_batch
+from dpage.data.batches import longest_first
+from dpage.training.objective import Objective
 
-CPU = torch.device("cpu")
 VARIANTS = [
     {},
     {"input_feeding": True},
@@ -18,9 +17,8 @@ VARIANTS = [
 ]
 
 
-def whole_batch(pairs):
-    rows = longest_first(pairs, np.arange(len(pairs)))
-    return rows, make_batch(pairs, rows, CPU)
+def every_row(pairs):
+    return longest_first(pairs, np.arange(len(pairs)))
 
 
 def literal_loss(network, source, target, k):
@@ -49,11 +47,11 @@ def literal_loss(network, source, target, k):
 def test_two_passes_give_the_gradient_of_equation_14(tiny, variant):
     built = tiny(**variant)
     network, pairs = built.network.train(), built.pairs
-    rows, batch = whole_batch(pairs)
+    rows = every_row(pairs)
     for _ in range(50):  # the test shows more if no one pattern wins every pair
-        if len(Objective(network)(batch)[1].unique()) == 1:
+        if len(Objective(built.backbone)(pairs, rows)[1].unique()) == 1:
             network.patterns.data.normal_()
-    losses, winners = Objective(network)(batch)
+    losses, winners = Objective(built.backbone)(pairs, rows)
 
     minima = []
     for row in rows:
@@ -78,11 +76,12 @@ def test_two_passes_give_the_gradient_of_equation_14(tiny, variant):
 @pytest.mark.parametrize("noisy", [True, False])
 def test_assignment_dropout_is_a_switch(tiny, noisy):
     built = tiny(dropout=0.5, assignment_dropout=noisy)
-    _, batch = whole_batch(built.pairs)
-    objective = Objective(built.network)
-    memory = built.network.encode(batch.sources, batch.source_lengths).take(batch.source_of)
-    objective.train()
-    first, second = (objective._pattern_losses(memory, batch) for _ in range(2))
+    objective, seen = Objective(built.backbone).train(), []
+    read = built.backbone.read(built.pairs, every_row(built.pairs))
+    objective.read = lambda *_: read  # so that the encoder's dropout is the same both times
+    for _ in range(2):
+        objective(built.pairs, every_row(built.pairs), lambda k: seen.append(k) or k.argmin(1))
+    first, second = seen
     assert torch.equal(first, second) != noisy
     assert built.network.training
 
@@ -91,7 +90,6 @@ def test_assignment_dropout_is_a_switch(tiny, noisy):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_bfloat16_agrees_with_float32_and_reaches_every_weight(tiny, model, variant):
     built = tiny(model=model, **variant)
-    _, batch = whole_batch(built.pairs)
     totals = []
     for enabled in (False, True):
         torch.manual_seed(1)
@@ -99,7 +97,7 @@ def test_bfloat16_agrees_with_float32_and_reaches_every_weight(tiny, model, vari
             torch.backends.mkldnn.flags(False, allow_tf32=None),
             torch.autocast("cpu", enabled=enabled),
         ):
-            totals.append(Objective(built.network)(batch)[0].sum())
+            totals.append(Objective(built.backbone)(built.pairs, every_row(built.pairs))[0].sum())
     totals[1].backward()
     assert totals[1].item() == pytest.approx(totals[0].item(), rel=0.02)
     assert all(weight.grad.abs().sum() > 0 for weight in built.network.parameters())

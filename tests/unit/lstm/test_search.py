@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import torch
 
+from dpage.backbones.lstm.batch import make_batch
 from dpage.backbones.lstm.beam import _extend, beam_search
 from dpage.backbones.lstm.search import search
 from dpage.backbones.lstm.stepper import Stepper
 from dpage.backbones.lstm.vocabulary import SPECIALS, UNK
 from dpage.config.settings import Decoding
 from dpage.data.arrays import Pairs, Ragged
-from dpage.data.batches import make_batch
 
 VARIANTS = [
     {},

@@ -2,7 +2,7 @@ import pytest
 
 import dpage
 from dpage import DpageError, Paraphraser
-from dpage.backbones.lstm.search import Candidate
+from dpage.backbones.base import Candidate
 from dpage.config.settings import Decoding
 from dpage.rewriting.distinct import UNUSABLE, choose
 

@@ -15,12 +15,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from dpage.backbones.lstm.batch import Batch
 from dpage.backbones.lstm.recurrence import State, run, run_staircase, run_to_ends
 from dpage.backbones.lstm.softmax import all_logits, log_probability
 from dpage.backbones.lstm.vocabulary import PAD
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints
-from dpage.data.batches import Batch
 
 
 class Memory(NamedTuple):

@@ -1,30 +1,48 @@
 """From encoded sources to each decoder's list of candidate texts."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 
+from dpage.backbones.base import Candidate, Lists
 from dpage.backbones.lstm.baselines import diverse, roll_out, sampling
 from dpage.backbones.lstm.beam import beam_search
+from dpage.backbones.lstm.network import Network
 from dpage.backbones.lstm.stepper import Stepper
-from dpage.backbones.lstm.vocabulary import Source
-from dpage.config.settings import Decoding
+from dpage.backbones.lstm.vocabulary import Source, Vocabulary
+from dpage.config.settings import Decoding, Training
 from dpage.data.arrays import Ragged
-from dpage.store import Model
 
 # The most cells in a step's scores and memory together, which sizes a batch.
 CELLS = {"cpu": 1 << 24, "cuda": 1 << 29}
 CPU_ROWS = 2048  # more would only fall out of the cache
 
 
-class Candidate(NamedTuple):
-    text: str
-    score: float
+@dataclass(frozen=True)
+class Model:
+    """A trained LSTM, as a `Generator`."""
 
+    network: Network
+    vocabulary: Vocabulary
+    longest: int = 0  # tokens in the longest training target, which any output may reach
 
-Lists = list[list[Candidate]]  # for one source: each decoder's candidates, best first
+    @property
+    def settings(self) -> Training:
+        return self.network.settings
+
+    def length(self, text: str) -> int:
+        return len(self.vocabulary.encode(text).ids)
+
+    def rare_words(self, text: str) -> list[str]:
+        return self.vocabulary.encode(text).originals if self.vocabulary.slots else []
+
+    def candidates(
+        self, texts: Sequence[str], decoders: Sequence[int], settings: Decoding, best: int
+    ) -> list[Lists]:
+        sources = [self.vocabulary.encode(text) for text in texts]
+        return search(self, sources, decoders, settings, best)
 
 
 @torch.inference_mode()

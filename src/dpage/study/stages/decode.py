@@ -7,13 +7,12 @@ from typing import Any
 
 from tqdm import tqdm
 
-from dpage.backbones.lstm.search import search
+from dpage.backbones.base import Generator
 from dpage.config.settings import Decoding
 from dpage.data.prepare import read_items
-from dpage.device import default_device
 from dpage.files import atomic
 from dpage.rewriting.distinct import distinct_outputs
-from dpage.store import Model, load_model
+from dpage.store import load_model
 
 CHUNK = 8192
 
@@ -21,7 +20,7 @@ CHUNK = 8192
 def run(
     out: Path, decoding: dict[str, Any], decoders: int, best: int, data: str, model: str
 ) -> None:
-    loaded, (texts, _) = load_model(Path(model), default_device()), read_items(Path(data), "test")
+    loaded, (texts, _) = load_model(Path(model)), read_items(Path(data), "test")
     with atomic(out / "outputs.jsonl") as partial, partial.open("w", encoding="utf-8") as file:
         for start in tqdm(range(0, len(texts), CHUNK), "decoding", disable=None):
             chunk = texts[start : start + CHUNK]
@@ -30,18 +29,17 @@ def run(
 
 
 def _records(
-    model: Model, texts: Sequence[str], settings: Decoding, decoders: int, best: int
+    model: Generator, texts: Sequence[str], settings: Decoding, decoders: int, best: int
 ) -> Iterator[dict[str, Any]]:
     """`paraphrases` holds each decoder's first, so that `dpage score` reads the file too."""
-    sources = [model.vocabulary.encode(text) for text in texts]
     flags: list[list[bool]] = [[] for _ in texts]
     if settings.distinct:
         named = [decoder for decoder in range(decoders) for _ in range(best)]
-        chosen = distinct_outputs(model, texts, sources, named, settings)
+        chosen = distinct_outputs(model, texts, named, settings)
         found = [[row[d * best : (d + 1) * best] for d in range(decoders)] for row, _ in chosen]
         flags = [repeated for _, repeated in chosen]
     else:
-        found = search(model, sources, range(decoders), settings, best)
+        found = model.candidates(texts, range(decoders), settings, best)
     for text, lists, repeated in zip(texts, found, flags, strict=True):
         ranked = [[one.text for one in row] + [""] * (best - len(row)) for row in lists]
         firsts = [row[0] for row in ranked]

@@ -1,0 +1,46 @@
+"""The settings of a search, and of the choice among its candidates."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, model_validator
+
+from dpage.config.base import Config
+
+MAX_BEAM = 256
+
+Beam = Annotated[int, Field(ge=1, le=MAX_BEAM)]
+
+
+class Decoding(Config):
+    search: Literal["beam", "sample", "diverse"] = "beam"
+    beam: Beam = 5
+    distinct: bool = False
+    max_beam: Beam = 40
+    pooled: bool = False
+    cut_penalty: NonNegativeFloat = 0.0
+    length_penalty: NonNegativeFloat = 0.0
+    temperature: PositiveFloat = 1.0
+    diversity: NonNegativeFloat = 0.8
+    seed: NonNegativeInt = 1
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.distinct and self.search != "beam":
+            raise ValueError("distinct chooses from beams, so it needs search: beam")
+        return self
+
+    def in_effect(self) -> dict[str, object]:
+        """Only the keys that this search reads."""
+        own = {"beam": {"beam"}, "sample": {"temperature"}, "diverse": {"diversity"}}[self.search]
+        if self.distinct:
+            own |= {"max_beam", "pooled", "cut_penalty", "length_penalty"}
+        return self.model_dump(include={"search", "distinct", "seed"} | own)
+
+
+# How `dpage paraphrase` decodes unless told otherwise.
+FOR_USERS: dict[str, object] = {
+    "distinct": True,
+    "pooled": True,
+    "cut_penalty": 1.0,
+    "length_penalty": 0.3,
+}
