@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from dpage.config.identity import DPAGE, NOISE, PLUS, VAE
 from dpage.files import write_bytes, write_json
 from dpage.report.figures.architecture import architecture
 from dpage.report.figures.canvas import Drawing, render
@@ -32,12 +33,12 @@ TABLES: dict[str, Callable[[Study], Table]] = {
     "table05": paper.lengths,
     "table06": paper.samples,
     "table07": paper.top_words,
-    "table08": partial(confusion, prefix="D-PAGE-"),
+    "table08": partial(confusion, kind=DPAGE),
     "table09": paper.training_time,
     "table10": paper.sari,
-    "table11": partial(confusion, prefix="Noise-"),
-    "table12": partial(confusion, prefix="VAE-"),
-    "confusion_plus": partial(confusion, prefix="D-PAGE+"),
+    "table11": partial(confusion, kind=NOISE),
+    "table12": partial(confusion, kind=VAE),
+    "confusion_plus": partial(confusion, kind=PLUS),
     "claims": claims,
     "target": target,
     "evidence": evidence.evidence,

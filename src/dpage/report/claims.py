@@ -1,37 +1,38 @@
 """The paper's claims as rules. One rule reads both our results and the paper's own figures."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
+from dpage.config.identity import BEAM, DPAGE, NOISE, SEQ2SEQ, VAE, Identity
 from dpage.report import published
 from dpage.report.formats import fixed, scientific, times
-from dpage.report.measurements import BASELINES, Record, numbered
+from dpage.report.measurements import RIVALS, Record, plain
 
 
 @dataclass(frozen=True)
 class Results:
-    """One seed on one corpus: the measures of each system, by its name."""
+    """One seed on one corpus: the measures of each system."""
 
-    systems: dict[str, Record]
-    backbone: str
+    systems: dict[Identity, Record]
+    backbone: Identity
     paper: str | None
 
-    def get(self, system: str, measure: str) -> Any:
+    def get(self, system: Identity, measure: str) -> Any:
         return self.systems.get(system, {}).get(measure)
 
-    def by_k(self, family: str, measure: str) -> dict[int, Any]:
-        values = {k: self.get(f"{family}{k}", measure) for k in numbered(self.systems, family)}
+    def by_k(self, kind: str, measure: str) -> dict[int, Any]:
+        values = {one.k: self.get(one, measure) for one in plain(kind, self.systems) if one.k}
         return {k: value for k, value in values.items() if value is not None}
 
-    def against(self, measure: str, *families: str) -> dict[int, tuple[Any, list[Any]]]:
+    def against(self, measure: str, *kinds: str) -> dict[int, tuple[Any, list[Any]]]:
         """D-PAGE's value and its rivals', at each K that all of them have."""
-        rivals = [self.by_k(f"{family}-", measure) for family in families]
+        rivals = [self.by_k(kind, measure) for kind in kinds]
         return {
             k: (value, [rival[k] for rival in rivals])
-            for k, value in self.by_k("D-PAGE-", measure).items()
+            for k, value in self.by_k(DPAGE, measure).items()
             if all(k in rival for rival in rivals)
         }
 
@@ -63,12 +64,16 @@ def _share(value: float, base: float, least: float) -> tuple[str, bool]:
     return text, value > 0 and value >= least * base
 
 
+def tenfold(ours: float, rival: float) -> bool:
+    return ours > 0 and ours >= 10 * rival
+
+
 def _tenfold_jd(results: Results) -> Finding | None:
     def judged(measure: str) -> Finding | None:
         return _at_every_k(
             {
-                k: (times(jd, max(rivals)), jd > 0 and jd >= 10 * max(rivals))
-                for k, (jd, rivals) in results.against(measure, *BASELINES).items()
+                k: (times(jd, max(rivals)), tenfold(jd, max(rivals)))
+                for k, (jd, rivals) in results.against(measure, *RIVALS).items()
             }
         )
 
@@ -81,12 +86,12 @@ def _tenfold_jd(results: Results) -> Finding | None:
 def _best_decoder(results: Results) -> Finding | None:
     if not (backbone := results.get(results.backbone, "bleu")):
         return None
-    bleus = results.by_k("D-PAGE-", "bleu")
+    bleus = results.by_k(DPAGE, "bleu")
     return _at_every_k({k: _share(max(bleu), backbone[0], 0.85) for k, bleu in bleus.items()})
 
 
 def _level_with_beam(results: Results) -> Finding | None:
-    if not (pairs := results.against("bleu", "Beam")):
+    if not (pairs := results.against("bleu", BEAM)):
         return None
     bleu, (beam,) = pairs[max(pairs)]
     return _at_every_k({max(pairs): _share(fmean(bleu), fmean(beam), 0.98)})
@@ -100,11 +105,11 @@ def _trend(values: dict[int, float], show: Callable[[float], str], sign: int) ->
 
 
 def _jd_grows(results: Results) -> Finding | None:
-    return _trend(results.by_k("D-PAGE-", "jd"), scientific, +1)
+    return _trend(results.by_k(DPAGE, "jd"), scientific, +1)
 
 
 def _bleu_falls(results: Results) -> Finding | None:
-    return _trend({k: fmean(v) for k, v in results.by_k("D-PAGE-", "bleu").items()}, fixed, -1)
+    return _trend({k: fmean(v) for k, v in results.by_k(DPAGE, "bleu").items()}, fixed, -1)
 
 
 def _above(value: float, rival: float, places: int = 3) -> tuple[str, bool]:
@@ -112,16 +117,16 @@ def _above(value: float, rival: float, places: int = 3) -> tuple[str, bool]:
 
 
 def _more_bigrams(results: Results) -> Finding | None:
-    pairs = results.against("distinct_2", "Noise", "VAE")
+    pairs = results.against("distinct_2", NOISE, VAE)
     return _at_every_k({k: _above(value, max(rivals), 4) for k, (value, rivals) in pairs.items()})
 
 
 def _richer_beams(results: Results) -> Finding | None:
     wins = [
         measures["distinct_2"] > backbone
-        for name, measures in results.systems.items()
-        if name.startswith("D-PAGE-") and " top-" in name
-        if (backbone := results.get(f"{results.backbone} {name.split()[-1]}", "distinct_2"))
+        for system, measures in results.systems.items()
+        if system.kind == DPAGE and system.top
+        if (backbone := results.get(replace(results.backbone, top=system.top), "distinct_2"))
     ]
     return Finding(f"{sum(wins)} of {len(wins)} lists", fmean(wins) >= 0.4) if wins else None
 
@@ -130,17 +135,17 @@ def _lengths_differ(results: Results) -> Finding | None:
     def gap(lengths: list[float]) -> float:
         return max(lengths) - min(lengths)
 
-    pairs = results.against("length", *BASELINES)
+    pairs = results.against("length", *RIVALS)
     return _at_every_k(
         {k: _above(gap(ours), max(map(gap, rivals)), 2) for k, (ours, rivals) in pairs.items()}
     )
 
 
 def _better_sari(results: Results) -> Finding | None:
-    if not (beams := results.by_k("Beam-", "sari")):
+    if not (beams := results.by_k(BEAM, "sari")):
         return None
     best = max(map(max, beams.values()))
-    saris = results.by_k("D-PAGE-", "sari")
+    saris = results.by_k(DPAGE, "sari")
     return _at_every_k({k: _above(max(sari), best) for k, sari in saris.items() if k <= 4})
 
 
@@ -148,7 +153,7 @@ def _balanced(results: Results) -> Finding | None:
     return _at_every_k(
         {
             k: (f"{min(s):.0%} to {max(s):.0%}", min(s) >= 0.5 / k and max(s) <= 2 / k)
-            for k, s in results.by_k("D-PAGE-", "shares").items()
+            for k, s in results.by_k(DPAGE, "shares").items()
         }
     )
 
@@ -156,12 +161,12 @@ def _balanced(results: Results) -> Finding | None:
 def _linear_cost(results: Results) -> Finding | None:
     if not (base := results.get(results.backbone, "hours")):
         return None
-    hours = results.by_k("D-PAGE-", "hours")
+    hours = results.by_k(DPAGE, "hours")
     return _at_every_k({k: (times(h, base), h <= k * base) for k, h in hours.items()})
 
 
 def _two_layers(results: Results) -> Finding | None:
-    bleus = {n: bleu for n, (bleu,) in results.by_k("Seq2Seq-L", "bleu").items()}
+    bleus = {one.layers: results.get(one, "bleu")[0] for one in plain(SEQ2SEQ, results.systems)}
     if 2 not in bleus or len(bleus) < 2:
         return None
     figure = ", ".join(f"{fixed(bleu)} (L{n})" for n, bleu in bleus.items())
@@ -169,26 +174,26 @@ def _two_layers(results: Results) -> Finding | None:
 
 
 def _published_bleu(results: Results) -> Finding | None:
-    if not (ours := results.get("Seq2Seq-L2", "bleu")):
+    if not (ours := results.get(published.BACKBONE, "bleu")):
         return None
-    theirs = published.figure(results.paper, "Seq2Seq-L2", "bleu")
+    theirs = published.figure(results.paper, published.BACKBONE, "bleu")
     return Finding(fixed(ours[0]), bool(theirs) and abs(ours[0] - theirs[0]) <= 0.1 * theirs[0])
 
 
 def _all_patterns(results: Results) -> Finding | None:
-    if not (matrix := results.get("D-PAGE-5", "confusion")):
+    if not (matrix := results.get(Identity(DPAGE, 5), "confusion")):
         return None
-    recovered, patterns = results.get("D-PAGE-5", "recovered"), len(matrix[0])
+    recovered, patterns = results.get(Identity(DPAGE, 5), "recovered"), len(matrix[0])
     return Finding(f"{recovered} of {patterns}", recovered == patterns)
 
 
 def _baselines_miss_patterns(results: Results) -> Finding | None:
-    counts = {name: results.get(f"{name}-5", "recovered") for name in ("D-PAGE", "Noise", "VAE")}
-    counts = {name: n for name, n in counts.items() if n is not None}
-    if "D-PAGE" not in counts or len(counts) < 2:
+    counts = {kind: results.get(Identity(kind, 5), "recovered") for kind in (DPAGE, NOISE, VAE)}
+    counts = {kind: n for kind, n in counts.items() if n is not None}
+    if DPAGE not in counts or len(counts) < 2:
         return None
-    figure = ", ".join(f"{name} {n}" for name, n in counts.items())
-    return Finding(figure, all(n <= 1 for name, n in counts.items() if name != "D-PAGE"))
+    figure = ", ".join(f"{kind} {n}" for kind, n in counts.items())
+    return Finding(figure, all(n <= 1 for kind, n in counts.items() if kind != DPAGE))
 
 
 CLAIMS = [

@@ -1,17 +1,26 @@
 """How numbers are printed. The CSV files keep them whole."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from statistics import fmean, stdev
+from typing import Any
+
+Show = Callable[[Any], str]
 
 MISSING = "–"
 
 
-def fixed(value: float | None, places: int = 3) -> str:
-    return MISSING if value is None else f"{value:.{places}f}".replace("-", "−")
+def fixed(value: float, places: int = 3) -> str:
+    return f"{value:.{places}f}".replace("-", "−")
 
 
-def signed(value: float | None, places: int = 3) -> str:
-    return MISSING if value is None else f"{value:+.{places}f}".replace("-", "−")
+def places(number: int) -> Show:
+    return partial(fixed, places=number)
+
+
+def signed(show: Show) -> Show:
+    """The same format for a difference, which always has its sign."""
+    return lambda gap: ("−" if gap < 0 else "+") + show(abs(gap))
 
 
 def scientific(value: float | None) -> str:
@@ -21,8 +30,8 @@ def scientific(value: float | None) -> str:
     return f"{value:.2e}".replace("e-0", "e-").replace("e+0", "e+")
 
 
-def percent(value: float | None) -> str:
-    return MISSING if value is None else f"{value:.1%}"
+def percent(value: float) -> str:
+    return f"{value:.1%}"
 
 
 def count(value: int | None) -> str:
@@ -36,22 +45,20 @@ def times(value: float, base: float) -> str:
     return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.1f}×"
 
 
-def duration(seconds: float | None) -> str:
-    if seconds is None:
-        return MISSING
+def duration(seconds: float) -> str:
     if seconds >= 3600:
         return f"{seconds / 3600:.2f} h"
     return f"{seconds / 60:.1f} min" if seconds >= 120 else f"{seconds:.1f} s"
 
 
-def over_seeds(values: Sequence[float], show: Callable[[float], str]) -> str:
+def over_seeds(values: Sequence[float], show: Show) -> str:
     """The mean, with the sample standard deviation if there are several."""
     if len(values) < 2:
         return show(values[0]) if values else MISSING
     return f"{show(fmean(values))} ± {show(stdev(values)).removeprefix('+')}"
 
 
-def between(interval: Sequence[float] | None, show: Callable[[float], str]) -> str:
+def between(interval: Sequence[float] | None, show: Show) -> str:
     return " to ".join(map(show, interval)) if interval else MISSING
 
 

@@ -1,65 +1,113 @@
-"""Looking things up in the plain JSON that a study's jobs measured."""
+"""What a study's jobs measured, as runs that can be looked up by what they are."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any
 
+from dpage.config.identity import BEAM, DPAGE, NOISE, PLUS, SORTED_BEAM, VAE, Identity
+from dpage.report import published
+from dpage.report.formats import count
+
 Record = dict[str, Any]
 
-BASELINES = ("Beam", "Noise", "VAE")
+RIVALS = (BEAM, NOISE, VAE)  # the paper's baselines
+# Tables list kinds in this order. None stands for all other baselines, in the order measured.
+_ORDER = [NOISE, VAE, None, BEAM, SORTED_BEAM, DPAGE, PLUS]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One system on one corpus with one seed."""
+
+    corpus: str
+    paper: str | None  # which of the paper's corpora that is, if any
+    identity: Identity
+    seed: int
+    metrics: Record
+    model: Record  # its settings and the history of its training; empty if it has no model
+    facts: Record  # all else that was written down: its samples, or its sweep
+
+    @property
+    def name(self) -> str:
+        return self.identity.name
+
+    @property
+    def labels(self) -> tuple[str, str, str]:
+        """Corpus, recipe and name, which most rows of a CSV file start with."""
+        return self.corpus, recipe([self]), self.name
+
+    def published(self, measure: str) -> Any:
+        return published.figure(self.paper, self.identity, measure)
+
+    def note(self, measure: str) -> str:
+        return published.NOTES.get((self.paper or "", self.identity, measure), "")
+
+    def value(self, measure: str) -> float | None:
+        """One number, averaged over the decoders where each has its own."""
+        value: float | list[float] | None = self.metrics.get(measure)
+        return fmean(value) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """One corpus with all that was trained and scored on it, in the order measured."""
+    """One corpus with all that was scored on it, in the order measured."""
 
     name: str
     facts: Record
-    models: list[Record]
-    systems: list[Record]
+    runs: list[Run]
 
     @property
     def paper(self) -> str | None:
-        """Which of the paper's corpora this is, if any."""
-        name: str | None = self.facts.get("paper")
-        return name
+        return self.facts.get("paper")
 
-    def runs(self, name: str) -> list[Record]:
-        """A system, once for each seed."""
-        return [system for system in self.systems if system["name"] == name]
+    @property
+    def backbone(self) -> Identity:
+        """The Seq2Seq model that the Beam systems decode."""
+        models = (Identity(**run.model["identity"]) for run in self.of_kind(BEAM))
+        return next(models, published.BACKBONE)
 
-    def first_systems(self) -> dict[str, Record]:
-        return _first_by_name(self.systems)
+    @property
+    def conditions(self) -> str:
+        """What decides how hard its test is, and how noisy."""
+        items = self.runs[0].metrics["items"] if self.runs else None
+        return f"split by {self.facts['stats']['split']}, {count(items)} test items"
 
-    def first_models(self) -> dict[str, Record]:
-        return _first_by_name(self.models)
+    def seeds(self, *systems: Identity) -> list[Run]:
+        """Each of these systems, once for each seed."""
+        return [run for system in systems for run in self.runs if run.identity == system]
 
-    def named(self, names: Iterable[str]) -> list[Record]:
+    def first(self, *systems: Identity) -> list[Run]:
         """The first seed of those of these systems that were measured."""
-        first = self.first_systems()
-        return [first[name] for name in names if name in first]
+        return [run for system in systems for run in self.seeds(system)[:1]]
 
-    def model_of(self, system: Record) -> Record | None:
-        key = system["model"], system["seed"]
-        return next((model for model in self.models if (model["name"], model["seed"]) == key), None)
+    def systems(self) -> list[Run]:
+        """The first seed of every system."""
+        return self.first(*dict.fromkeys(run.identity for run in self.runs))
+
+    def of_kind(self, kind: str) -> list[Run]:
+        """The first seed of a kind's plain systems, the smallest first."""
+        return self.first(*plain(kind, (run.identity for run in self.runs)))
 
     def ks(self) -> list[int]:
-        return numbered(self.first_systems(), "D-PAGE-")
+        return [run.identity.k for run in self.of_kind(DPAGE) if run.identity.k]
 
-    def backbone(self) -> str:
-        """The Seq2Seq model that the Beam systems decode."""
-        beams = (system for system in self.systems if system["name"].startswith("Beam-"))
-        return next((system["model"] for system in beams), "Seq2Seq-L2")
+    def with_outputs(self, k: int) -> list[Run]:
+        """The first seed of every system with K outputs, each variant after its plain form."""
 
-    def recipe(self, systems: Iterable[Record]) -> str:
-        return recipe(model for system in systems if (model := self.model_of(system)))
+        def place(run: Run) -> tuple[int, bool]:
+            kind = run.identity.kind
+            return _ORDER.index(kind if kind in _ORDER else None), run.identity.distinct
 
-    def heading(self, systems: list[Record]) -> str:
+        found = (run for run in self.systems() if run.identity.k == k and not run.identity.top)
+        return sorted(found, key=place)
+
+    def heading(self, runs: list[Run]) -> str:
         """What a reader must know of any figure: its corpus, recipe and seeds."""
-        trained = [system for system in systems if system["model"]]
-        return heading(self.name, self.recipe(trained), trained)
+        if not (seeds := {run.seed for run in runs if run.model}):
+            return self.name
+        drawn = f"seed {min(seeds)}" if len(seeds) == 1 else f"{len(seeds)} seeds"
+        return f"{self.name}, {recipe(runs)} recipe, {drawn}"
 
 
 @dataclass(frozen=True)
@@ -70,16 +118,17 @@ class Study:
 
     @classmethod
     def read(cls, measurements: Record) -> "Study":
-        corpora = [
-            Corpus(
-                name,
-                facts,
-                [model for model in measurements["models"] if model["corpus"] == name],
-                [system for system in measurements["systems"] if system["corpus"] == name],
-            )
-            for name, facts in measurements["corpora"].items()
-        ]
-        return cls(measurements["preset"], measurements.get("featured", 4), corpora)
+        models = {(one["corpus"], one["name"], one["seed"]): one for one in measurements["models"]}
+        corpora = {name: Corpus(name, facts, []) for name, facts in measurements["corpora"].items()}
+        for one in measurements["systems"]:
+            corpus, seed, metrics = corpora[one["corpus"]], one["seed"], one["metrics"]
+            identity = Identity(**one["identity"])
+            model = models[corpus.name, one["model"], seed] if one["model"] else {}
+            if (floor := metrics.get("jd_floor")) is not None:
+                # Roughly the JD that a test set too large for noise would give.
+                metrics = metrics | {"net_jd": max(0.0, metrics["jd"] - floor)}
+            corpus.runs.append(Run(corpus.name, corpus.paper, identity, seed, metrics, model, one))
+        return cls(measurements["preset"], measurements.get("featured", 4), [*corpora.values()])
 
     @property
     def real(self) -> list[Corpus]:
@@ -90,72 +139,45 @@ class Study:
         return [corpus for corpus in self.corpora if corpus.facts["synthetic"]]
 
 
-def _first_by_name(records: list[Record]) -> dict[str, Record]:
-    first: dict[str, Record] = {}
-    for record in records:
-        first.setdefault(record["name"], record)
-    return first
+def plain(kind: str, systems: Iterable[Identity]) -> list[Identity]:
+    """Those of a kind that have no option but K or their layers, the smallest first."""
+    found = {system for system in systems if system == Identity(kind, system.k, system.layers)}
+    return sorted(found, key=lambda system: system.k or system.layers or 0)
 
 
-def numbered(names: Iterable[str], prefix: str) -> list[int]:
-    """The numbers, ascending, of the names that are just `prefix` and a number."""
-    matches = (re.fullmatch(re.escape(prefix) + r"(\d+)", name) for name in names)
-    return sorted({int(match[1]) for match in matches if match})
+def paper_systems(*ks: int) -> list[Identity]:
+    return [Identity(kind, k) for k in ks for kind in (*RIVALS, DPAGE)]
 
 
-def paper_systems(k: int) -> list[str]:
-    return [f"{family}-{k}" for family in (*BASELINES, "D-PAGE")]
+def recipe(runs: Iterable[Run]) -> str:
+    return " and ".join(sorted({run.model["recipe"] for run in runs if run.model}))
 
 
-def all_systems(k: int) -> list[str]:
-    """Every system with K outputs, each variant after the one that it varies."""
-    baselines = [f"{family}-{k}" for family in ("Noise", "VAE", "Sampling", "DiverseBeam")]
-    searches = [f"Beam-{k}", f"D-PAGE-{k}", f"D-PAGE+{k}"]
-    both = [name + option for name in searches for option in ("", " distinct")]
-    return [*baselines, *both[:2], f"SortedBeam-{k} distinct", *both[2:]]
+def values(runs: list[Run], measure: str) -> list[float]:
+    return [value for run in runs if (value := run.value(measure)) is not None]
 
 
-def recipe(models: Iterable[Record]) -> str:
-    return " and ".join(sorted({model["recipe"] for model in models}))
-
-
-def heading(corpus: str, recipe: str, runs: list[Record]) -> str:
-    parts = [corpus, f"{recipe} recipe"] if recipe else [corpus]
-    seeds = {run["seed"] for run in runs}
-    if seeds:
-        parts.append(f"seed {runs[0]['seed']}" if len(seeds) == 1 else f"{len(seeds)} seeds")
-    return ", ".join(parts)
-
-
-def score(system: Record, measure: str) -> float | None:
-    """One run's value, averaged over its decoders where each has its own."""
-    value: float | list[float] | None = system["metrics"].get(measure)
-    return fmean(value) if isinstance(value, list) else value
-
-
-def scores(runs: list[Record], measure: str) -> list[float]:
-    return [value for run in runs if (value := score(run, measure)) is not None]
-
-
-def mean(runs: list[Record], measure: str) -> float | None:
-    values = scores(runs, measure)
+def mean(values: list[float]) -> float | None:
     return fmean(values) if values else None
 
 
-def net_jd(metrics: Record) -> float | None:
-    """JD less its floor: roughly what a test set too large for noise would give."""
-    floor = metrics.get("jd_floor")
-    return None if floor is None else max(0.0, float(metrics["jd"] - floor))
+def spread(values: list[float]) -> float | None:
+    """The sample standard deviation over seeds, which one seed does not have."""
+    return stdev(values) if len(values) > 1 else None
 
 
-def paired_interval(runs: list[Record], measure: str) -> list[float] | None:
+def paired(
+    runs: list[Run], rivals: list[Run], value: Callable[[Run], float | None]
+) -> tuple[list[float], list[float], list[float]]:
+    """Our values, the rival's and their differences, on the seeds where both have one."""
+    theirs = {run.seed: value(run) for run in rivals}
+    pairs = [(value(run), theirs.get(run.seed)) for run in runs]
+    both = [(a, b) for a, b in pairs if a is not None and b is not None]
+    return [a for a, _ in both], [b for _, b in both], [a - b for a, b in both]
+
+
+def paired_interval(runs: list[Run], measure: str) -> list[float] | None:
     """The mean of the seeds' bootstrap intervals for the difference from a rival."""
-    differences = [(run["metrics"].get("versus") or {}).get(measure) for run in runs]
+    differences = [(run.metrics.get("versus") or {}).get(measure) for run in runs]
     intervals = [difference["interval"] for difference in differences if difference]
     return [fmean(ends) for ends in zip(*intervals, strict=True)] or None
-
-
-def spread(runs: list[Record], measure: str) -> float | None:
-    """The sample standard deviation over seeds, which one seed does not have."""
-    values = scores(runs, measure)
-    return stdev(values) if len(values) > 1 else None

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from dpage.report import table
-from dpage.report.measurements import Corpus, Record, Study, all_systems
+from dpage.report.measurements import Corpus, Record, Study
 from dpage.report.tables import verdicts
 
 _SYNTHETIC_SAMPLES = 10  # they are long, and all alike
@@ -75,13 +75,15 @@ def changes(source: str, output: str) -> list[tuple[str, bool | None]]:
 
 def _samples(study: Study, corpus: Corpus) -> list[Record]:
     synthetic = corpus.facts["synthetic"]
-    names = list(corpus.first_systems()) if synthetic else all_systems(study.featured)[::-1]
+    runs = corpus.systems() if synthetic else corpus.with_outputs(study.featured)[::-1]
     items: dict[int, Record] = {}
-    for system in corpus.named(names):
-        for i, sample in enumerate(system["samples"][: _SYNTHETIC_SAMPLES if synthetic else None]):
+    for run in runs:
+        for i, sample in enumerate(
+            run.facts["samples"][: _SYNTHETIC_SAMPLES if synthetic else None]
+        ):
             source, references = sample["source"], sample["references"]
             item = {"corpus": corpus.name, "source": source, "outputs": {}}
             item |= {"references": references[:_REFERENCES], "more": len(references[_REFERENCES:])}
             outputs = [changes(source, text) for text in sample["paraphrases"]]
-            items.setdefault(i, item)["outputs"][system["name"]] = outputs
+            items.setdefault(i, item)["outputs"][run.name] = outputs
     return list(items.values())

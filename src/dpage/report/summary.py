@@ -1,26 +1,28 @@
 """The few numbers that `dvc metrics show` prints."""
 
-from dpage.report.measurements import Study, mean, paper_systems
+from statistics import fmean
+
+from dpage.config.identity import BEAM, COPY, PLUS, Identity
+from dpage.report.measurements import Study, paper_systems, values
 
 
 def summary(study: Study) -> dict[str, dict[str, dict[str, float]]]:
     """Corpus, then system, then measure: means over decoders and seeds."""
     k = study.featured
-    main = [*paper_systems(k), f"Beam-{k} distinct", f"D-PAGE+{k}", f"D-PAGE+{k} distinct"]
+    ours = [Identity(BEAM, k, distinct=True), Identity(PLUS, k), Identity(PLUS, k, distinct=True)]
     numbers = {}
     for corpus in study.corpora:
         if corpus.facts["synthetic"]:
-            names, measures = list(corpus.first_systems()), ["recovered"]
+            runs, measures = corpus.systems(), ["recovered"]
         else:
-            names = ["Copy", corpus.backbone(), *main]
+            runs = corpus.first(Identity(COPY), corpus.backbone, *paper_systems(k), *ours)
             measures = ["bleu", "ibleu", "pairwise_bleu", "jd"]
         numbers[corpus.name] = {
-            name: {
-                measure: float(f"{value:.5g}")
+            run.name: {
+                measure: float(f"{fmean(found):.5g}")
                 for measure in measures
-                if (value := mean(runs, measure)) is not None
+                if (found := values(corpus.seeds(run.identity), measure))
             }
-            for name in names
-            if (runs := corpus.runs(name))
+            for run in runs
         }
     return numbers

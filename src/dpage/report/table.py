@@ -1,14 +1,17 @@
 """A table, held both as tidy rows for machines and as printed panels for people."""
 
-from collections.abc import Callable, Sequence
+import csv
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
 from tabulate import tabulate
 
 from dpage.files import write_bytes
 from dpage.report import escape
+from dpage.report.columns import Column, Row, Summary
 
 NOTHING = "Nothing was measured for this table."
 _LINES_A_PAGE = 42
@@ -38,17 +41,60 @@ class Panel:
 class Table:
     title: str
     caption: str
-    columns: list[str]
+    columns: Sequence[Column | str]  # of the CSV file; a plain key is of one that is not printed
     rows: list[Sequence[object]] = field(default_factory=list)
     panels: list[Panel] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def record(self, *values: object) -> None:
-        self.rows.append(values)
+    @property
+    def keys(self) -> list[str]:
+        return [column if isinstance(column, str) else column.key for column in self.columns]
 
-    def show(self, panel: Panel) -> None:
-        if panel.rows:
-            self.panels.append(panel)
+    def printed(self, paper: str | None = None) -> list[Column]:
+        """The columns to print: the paper's only beside one of the paper's corpora."""
+        columns = [column for column in self.columns if isinstance(column, Column)]
+        return [column for column in columns if paper or not column.key.startswith("paper_")]
+
+    def record(self, *values: object) -> dict[str, Any]:
+        """Add a row to the CSV file, and return it by key."""
+        self.rows.append(values)
+        return dict(zip(self.keys, values, strict=True))
+
+    def record_each(self, labels: Sequence[object], *lists: Sequence[object] | None) -> None:
+        """A row for each place in the first list: the labels, its number, and each list's value."""
+        for i in range(len(lists[0] or ())):
+            values = [each[i] if each and i < len(each) else None for each in lists]
+            self.record(*labels, i + 1, *values)
+
+    def record_grid(
+        self, labels: Sequence[object], ours: list[list[Any]], theirs: list[list[Any]] | None
+    ) -> None:
+        """The same for a list of each decoder's own, with the paper's beside it."""
+        for k, each in enumerate(ours):
+            self.record_each((*labels, k + 1), each, theirs[k] if theirs else None)
+
+    def show(
+        self,
+        title: str,
+        header: list[str],
+        rows: Sequence[Sequence[Cell]],
+        align: str = "l",
+        heat: bool = False,
+    ) -> None:
+        if rows:
+            self.panels.append(Panel(title, header, rows, align, heat))
+
+    def show_records(
+        self,
+        title: str,
+        rows: Iterable[Row],
+        columns: list[Column] | None = None,
+        align: str = "l",
+        summary: Summary | None = None,
+    ) -> None:
+        columns = columns or self.printed()
+        cells = [[column.cell(row, summary) for column in columns] for row in rows]
+        self.show(title, [column.heading for column in columns], cells, align)
 
     def remark(self, note: str) -> None:
         if note and note not in self.notes:
@@ -70,9 +116,8 @@ def write_tables(tables: dict[str, Table], folder: Path) -> None:
 
 def to_csv(table: Table) -> str:
     rows = [[escape.csv(v) if isinstance(v, str) else v for v in row] for row in table.rows]
-    # As objects, so that a gap does not turn a column's integers into floats.
-    frame = pd.DataFrame(rows, columns=table.columns, dtype=object)
-    return frame.to_csv(index=False, lineterminator="\n")
+    csv.writer(text := StringIO(), lineterminator="\n").writerows([table.keys, *rows])
+    return text.getvalue()
 
 
 def to_markdown(table: Table, name: str) -> str:

@@ -1,11 +1,14 @@
 """Made-up measurements in the shape that a study gives, with every number a plausible fake."""
 
 import random
+from dataclasses import asdict, replace
 
 import pytest
 
+from dpage.config.identity import BEAM, COPY, DPAGE, NOISE, PLUS, SEQ2SEQ, VAE, Identity
+
 # Mean BLEU, pairwise BLEU and JD. Noise and VAE all but coincide, as they do in real runs.
-FAMILIES = {
+KINDS = {
     "Copy": (0.28, None, 0.0),
     "Seq2Seq": (0.36, None, 0.0),
     "Beam": (0.30, 0.42, 4e-3),
@@ -13,14 +16,20 @@ FAMILIES = {
     "VAE": (0.359, 0.98, 2e-4),
     "Sampling": (0.18, 0.15, 6e-3),
     "DiverseBeam": (0.27, 0.27, 2e-2),
-    "D-PAGE-": (0.30, 0.31, 6e-2),
+    "SortedBeam": (0.30, 0.42, 5e-2),
+    "D-PAGE": (0.30, 0.31, 6e-2),
     "D-PAGE+": (0.315, 0.35, 7e-2),
 }
 WORDS = "the a of time to do is very much able was happy reply answer in part whole".split()  # noqa: SIM905
 
 
-def fake_model(corpus, name, seed, k):
-    draw = random.Random(f"{corpus} {name} {seed}")
+def labels(corpus, identity, seed):
+    return {"corpus": corpus, "name": identity.name, "identity": asdict(identity), "seed": seed}
+
+
+def fake_model(corpus, model, seed):
+    k = model.k or 1
+    draw = random.Random(f"{corpus} {model.name} {seed}")
 
     def shares(noise):
         weights = [1 + draw.uniform(-noise, noise) for _ in range(k)]
@@ -35,17 +44,19 @@ def fake_model(corpus, name, seed, k):
         for e in range(1, 5)
     ]
     return {
-        **{"corpus": corpus, "name": name, "seed": seed, "recipe": "fast", "settings": settings},
+        **labels(corpus, model, seed),
+        **{"recipe": "fast", "settings": settings},
         **{"vocabulary": 1004, "parameters": 412_345, "seconds": 20.0 * (k + 3)},
         **{"hardware": "2 cores of an Imagined CPU", "epochs": epochs},
         "batch_shares": [shares(0.9) for _ in range(12)],
     }
 
 
-def fake_system(corpus, name, seed, model, k, items=0):
-    draw = random.Random(f"{corpus} {name} {seed}")
-    bleu, pairwise, jd = next(v for family, v in FAMILIES.items() if name.startswith(family))
-    if name.endswith("distinct"):
+def fake_system(corpus, system, seed, model, items=0):
+    draw = random.Random(f"{corpus} {system.name} {seed}")
+    k = system.top or system.k or 1
+    bleu, pairwise, jd = KINDS[system.kind]
+    if system.distinct:
         bleu, pairwise = bleu - 0.02, pairwise - 0.06
 
     def each(centre, width=0.004):
@@ -64,7 +75,7 @@ def fake_system(corpus, name, seed, model, k, items=0):
         **{"empty": 0.0, "flagged": 0.0, "top_words": [draw.sample(WORDS, 10) for _ in range(k)]},
         "intervals": {"bleu": [bleu - 0.01, bleu + 0.01], "jd": [jd * 0.9, jd * 1.2]},
     }
-    if name.startswith("D-PAGE+") and name.endswith("distinct"):
+    if system.kind == PLUS and system.distinct:
         difference = {"value": 0.015, "interval": [0.001 * seed, 0.02 + 0.001 * seed]}
         metrics["versus"] = dict.fromkeys(["bleu", "ibleu", "pairwise_bleu"], difference)
     sources = [" ".join(random.Random(i).sample(WORDS, 4)) for i in range(items)]
@@ -72,8 +83,8 @@ def fake_system(corpus, name, seed, model, k, items=0):
         {"source": s, "paraphrases": [text(s) for _ in range(k)], "references": [s + " too"]}
         for s in sources
     ]
-    identity = {"corpus": corpus, "name": name, "seed": seed, "model": model}
-    return identity | {"metrics": metrics, "samples": samples}
+    found = {"model": model.name if model else "", "metrics": metrics, "samples": samples}
+    return labels(corpus, system, seed) | found
 
 
 def fake_corpus(name, synthetic):
@@ -94,34 +105,41 @@ def fake_study(
     seeds=(1,),
     items=6,
 ):
-    # The name of each system, with its model and its number of outputs.
-    plan = {"Copy": (None, 1)} | {f"Seq2Seq-L{n}": (f"Seq2Seq-L{n}", 1) for n in (1, 2, 4)}
+    def itself(*models):
+        return {model: model for model in models}
+
+    def random_codes(k):
+        return {Identity(kind, k): Identity(kind) for kind in (NOISE, VAE)}
+
+    # Each system, with its model.
+    backbone = Identity(SEQ2SEQ, layers=2)
+    plan = {Identity(COPY): None} | itself(*(Identity(SEQ2SEQ, layers=n) for n in (1, 2, 4)))
     for k in ks:
-        plan |= {f"Beam-{k}": ("Seq2Seq-L2", k), f"Noise-{k}": ("Noise", k), f"VAE-{k}": ("VAE", k)}
-        plan[f"D-PAGE-{k}"] = f"D-PAGE-{k}", k
+        plan |= {Identity(BEAM, k): backbone} | random_codes(k) | itself(Identity(DPAGE, k))
     for n in (2, 4):
-        plan[f"Seq2Seq-L2 top-{n}"] = "Seq2Seq-L2", n
-        for k in (k for k in ks if k <= 4):
-            plan |= {f"D-PAGE-{k} D{j + 1} top-{n}": (f"D-PAGE-{k}", n) for j in range(k)}
+        plan[replace(backbone, top=n)] = backbone
+        for model in (Identity(DPAGE, k) for k in ks if k <= 4):
+            plan |= {replace(model, decoder=d + 1, top=n): model for d in range(model.k)}
     k = featured
-    plan |= {f"{name}-{k}": ("Seq2Seq-L2", k) for name in ("Sampling", "DiverseBeam")}
-    plan[f"D-PAGE+{k}"] = f"D-PAGE+{k}", k
-    plan |= {f"{name}{k} distinct": plan[f"{name}{k}"] for name in ("Beam-", "D-PAGE-", "D-PAGE+")}
-    toys = {"D-PAGE-5": "D-PAGE-5", "Noise-5": "Noise", "VAE-5": "VAE", "D-PAGE+5": "D-PAGE+5"}
+    plan |= {Identity(kind, k): backbone for kind in ("Sampling", "DiverseBeam")}
+    plan |= itself(Identity(PLUS, k))
+    for kind in (BEAM, DPAGE, PLUS):
+        plan[Identity(kind, k, distinct=True)] = plan[Identity(kind, k)]
+    plan[Identity("SortedBeam", k, distinct=True)] = backbone
+    toys = itself(Identity(DPAGE, 5)) | random_codes(5) | itself(Identity(PLUS, 5))
 
     study = {"preset": "fake", "featured": featured, "corpora": {}, "models": [], "systems": []}
     for corpus in (*real, *synthetic):
         study["corpora"][corpus] = fake_corpus(corpus, corpus in synthetic)
-        systems = plan if corpus in real else {name: (model, 5) for name, model in toys.items()}
+        systems = plan if corpus in real else toys
         for seed in seeds:
-            for model in dict.fromkeys(model for model, _ in systems.values() if model):
-                patterns = int(model[7:]) if model.startswith("D-PAGE") else 1
-                study["models"].append(fake_model(corpus, model, seed, patterns))
-            for name, (model, outputs) in systems.items():
-                shown = items if seed == seeds[0] and "top" not in name else 0
-                system = fake_system(corpus, name, seed, model, outputs, shown)
+            models = dict.fromkeys(filter(None, systems.values()))
+            study["models"] += [fake_model(corpus, model, seed) for model in models]
+            for identity, model in systems.items():
+                shown = items if seed == seeds[0] and not identity.top else 0
+                system = fake_system(corpus, identity, seed, model, shown)
                 if corpus in synthetic:
-                    n = {"D-PAGE-5": 3, "D-PAGE+5": 5}.get(name, 0)
+                    n = {DPAGE: 3, PLUS: 5}.get(identity.kind, 0)
                     matrix = [
                         [1.0 if d == r < n else (d + 2 * r) / 20 for r in range(5)]
                         for d in range(5)

@@ -103,7 +103,7 @@ def test_no_two_labels_collide(fake, huddled):
     with canvas.style():
         for axes in tradeoff(Study.read(study)).axes:
             boxes = [text.get_window_extent() for text in axes.texts]
-            assert len(boxes) == 7
+            assert len(boxes) == 8
             assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 

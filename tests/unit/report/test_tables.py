@@ -31,6 +31,15 @@ def metrics(measurements, name):
     return [system["metrics"] for system in measurements["systems"] if system["name"] == name]
 
 
+def ablate(measurements, name, title):
+    """Make one system and its model stand for an ablation."""
+    for record in measurements["systems"] + measurements["models"]:
+        if record["name"] == name:
+            record["name"] = record["identity"]["ablation"] = title
+        if record.get("model") == name:
+            record["model"] = title
+
+
 def read(path):
     return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8"))))
 
@@ -148,9 +157,7 @@ def test_sweeps_count_the_seeds_with_every_pattern(fake, tmp_path, target, verdi
 
 def test_an_ablation_stands_beside_its_parent(fake, tmp_path):
     study = fake(synthetic=())
-    for record in study["systems"] + study["models"]:
-        if record["name"] == "D-PAGE-2":
-            record["name"] = record["model"] = "feeding"
+    ablate(study, "D-PAGE-2", "feeding")
     overrides = {"input_feeding": True}
     study["ablations"] = [{"name": "feeding", "parent": "D-PAGE-4", "overrides": overrides}]
     report.write_ablations(study, tmp_path)
@@ -166,7 +173,8 @@ def test_an_ablation_shows_how_its_seeds_disagree(fake, tmp_path):
     pairs = zip(metrics(study, "D-PAGE+4"), metrics(study, "D-PAGE-4"), strict=True)
     for (ours, parent), gap in zip(pairs, [-0.04, -0.02, 0.09], strict=True):
         ours["bleu"] = [bleu + gap for bleu in parent["bleu"]]
-    study["ablations"] = [{"name": "D-PAGE+4", "parent": "D-PAGE-4", "overrides": {"lexicon": 2}}]
+    ablate(study, "D-PAGE+4", "lexicon")
+    study["ablations"] = [{"name": "lexicon", "parent": "D-PAGE-4", "overrides": {"lexicon": 2}}]
     report.write_ablations(study, tmp_path)
     (row,) = read(tmp_path / "ablations/ablations.csv")
     assert float(row["bleu_difference_sd"]) == pytest.approx(0.07)
@@ -190,3 +198,20 @@ def test_translators(fake, tmp_path):
     (row,) = read(tmp_path / "translators/translators.csv")
     assert list(row.values()) == ["bible", "fast", "D-PAGE-2", "1", "10", "0.8", "0.5", "0.3"]
     assert "web |" in (tmp_path / "translators/translators.md").read_text(encoding="utf-8")
+
+
+def test_a_system_is_known_by_its_record_whatever_its_name_looks_like(fake):
+    study = fake(ks=(2, 4))
+    ablate(study, "D-PAGE-2", "D-PAGE-16")
+    names = [row["system"] for row in rows(study, "table01", decoder=1)]
+    assert names == ["Beam-4", "Noise-4", "VAE-4", "D-PAGE-4"]
+
+
+def test_the_evidence_puts_each_variant_after_its_plain_form(fake):
+    study = fake(ks=(4,))
+    study["systems"].reverse()
+    assert [row["system"] for row in rows(study, "evidence")] == [
+        *("Copy", "Seq2Seq-L2", "Noise-4", "VAE-4", "DiverseBeam-4", "Sampling-4"),
+        *("Beam-4", "Beam-4 distinct", "SortedBeam-4 distinct"),
+        *("D-PAGE-4", "D-PAGE-4 distinct", "D-PAGE+4", "D-PAGE+4 distinct"),
+    ]

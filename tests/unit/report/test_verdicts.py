@@ -2,6 +2,7 @@
 
 import pytest
 
+from dpage.config.identity import BEAM, DPAGE, NOISE, SEQ2SEQ, Identity
 from dpage.report import published
 from dpage.report.claims import CLAIMS, Results
 from dpage.report.measurements import Study
@@ -43,21 +44,21 @@ def test_a_verdict_flips_with_one_number(fake, claim, system, measure, good, bad
 @pytest.mark.parametrize(
     ("claim", "system", "measure", "bad"),
     [
-        ("word pairs", "Noise-8", "distinct_2", 0.03),
-        ("varied beam", "Seq2Seq-L2 top-4", "distinct_2", 0.05),
-        ("in length", "Beam-4", "length", [1, 2, 3, 4]),
-        ("SARI", "Beam-8", "sari", [0.23] * 8),
-        ("Training time", "D-PAGE-2", "hours", 11),
-        ("best depth", "Seq2Seq-L4", "bleu", [0.17]),
-        ("published BLEU", "Seq2Seq-L2", "bleu", [0.14]),
-        ("evenly", "D-PAGE-2", "shares", [0.8, 0.2]),
+        ("word pairs", Identity(NOISE, 8), "distinct_2", 0.03),
+        ("varied beam", Identity(SEQ2SEQ, layers=2, top=4), "distinct_2", 0.05),
+        ("in length", Identity(BEAM, 4), "length", [1, 2, 3, 4]),
+        ("SARI", Identity(BEAM, 8), "sari", [0.23] * 8),
+        ("Training time", Identity(DPAGE, 2), "hours", 11),
+        ("best depth", Identity(SEQ2SEQ, layers=4), "bleu", [0.17]),
+        ("published BLEU", Identity(SEQ2SEQ, layers=2), "bleu", [0.14]),
+        ("evenly", Identity(DPAGE, 2), "shares", [0.8, 0.2]),
     ],
 )
 def test_one_worse_number_breaks_the_papers_own_case(claim, system, measure, bad):
     check = next(each.check for each in CLAIMS if claim in each.text)
     figures = published.FIGURES["ppdb"]
     worse = figures | {system: figures[system] | {measure: bad}}
-    assert not check(Results(worse, "Seq2Seq-L2", "ppdb")).holds
+    assert not check(Results(worse, published.BACKBONE, "ppdb")).holds
 
 
 def test_no_rule_asks_more_than_the_paper_showed():
@@ -65,7 +66,8 @@ def test_no_rule_asks_more_than_the_paper_showed():
         (corpus, finding.figure)
         for corpus, figures in published.FIGURES.items()
         for claim in CLAIMS
-        if (finding := claim.check(Results(figures, "Seq2Seq-L2", corpus))) and not finding.holds
+        if (finding := claim.check(Results(figures, published.BACKBONE, corpus)))
+        and not finding.holds
     ]
     assert failures == [("syn-sub", "3 of 5")]  # where its own table contradicts its text
 

@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from dpage.config.identity import DPAGE, Identity
 from dpage.report.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
 from dpage.report.measurements import Record, Study
 
@@ -17,11 +18,10 @@ Point = tuple[float, float]
 
 
 def architecture(study: Study) -> Figure:
-    name = f"D-PAGE-{study.featured}"
-    corpus = next((corpus for corpus in study.real if name in corpus.first_models()), None)
-    if corpus is None:
+    runs = [run for corpus in study.real for run in corpus.first(Identity(DPAGE, study.featured))]
+    if not runs:
         return nothing()
-    model = corpus.first_models()[name]
+    model, (corpus, recipe, name) = runs[0].model, runs[0].labels
     top = _EMBEDDINGS + _ROW * model["settings"]["layers"]
     height = top + 2.15
     figure = blank(_WIDTH, height)
@@ -29,7 +29,7 @@ def architecture(study: Study) -> Figure:
     axes.set(xlim=(0, _WIDTH), ylim=(0, height))
     axes.set_axis_off()
     size = f"{model['parameters']:,} parameters"
-    headline(figure, f"{name} on {corpus.name}, {model['recipe']} recipe: {size}", 0.1)
+    headline(figure, f"{name} on {corpus}, {recipe} recipe: {size}", 0.1)
     _stacks(axes, model["settings"], top)
     _output(axes, model, top)
     _patterns(axes, model["settings"])

@@ -1,5 +1,6 @@
 """Fidelity against diversity at the featured K: better is up and to the right."""
 
+from dataclasses import replace
 from math import floor, log10
 from statistics import median
 
@@ -9,31 +10,31 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullLocator
 
+from dpage.config.identity import BEAM, COPY, DPAGE, PLUS, Identity
 from dpage.report.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
 from dpage.report.figures.labels import name_points
-from dpage.report.measurements import Corpus, Study, all_systems, mean, spread
-from dpage.report.tables.evidence import conditions
+from dpage.report.measurements import Corpus, Study, mean, spread, values
 
-_FAMILIES = {"D-PAGE+": COLOURS[1], "D-PAGE-": COLOURS[0], "Beam-": "#007A59"}
+_COLOURS = {PLUS: COLOURS[1], DPAGE: COLOURS[0], BEAM: "#007A59"}  # all other kinds are grey
 _BLOCK = 3.75
 
 
 def tradeoff(study: Study) -> Figure:
-    names = all_systems(study.featured)
-    corpora = [corpus for corpus in study.real if corpus.named(names)]
+    corpora = [corpus for corpus in study.real if corpus.with_outputs(study.featured)]
     if not corpora:
         return nothing()
     figure = blank(9, _BLOCK * len(corpora) + 0.3)
     legend: dict[str, Artist] = {}
     for row, corpus in enumerate(corpora):
-        runs = [run for name in names for run in corpus.runs(name)]
-        title = f"Fidelity against diversity: {corpus.heading(runs)}, {conditions(corpus)}"
-        if len({run["seed"] for run in runs}) > 1:
+        systems = [run.identity for run in corpus.with_outputs(study.featured)]
+        runs = corpus.seeds(*systems)
+        title = f"Fidelity against diversity: {corpus.heading(runs)}, {corpus.conditions}"
+        if len({run.seed for run in runs}) > 1:
             title += "; bars ± 1 s.d."
         headline(figure, title, _BLOCK * row + 0.1)
         for column, measure in enumerate(["jd", "pairwise_bleu"]):
             axes = place(figure, 0.65 + 4.4 * column, _BLOCK * row + 0.4, 3.8, 2.85)
-            _panel(axes, corpus, names, measure)
+            _panel(axes, corpus, systems, measure)
             handles, labels = axes.get_legend_handles_labels()
             legend |= zip(labels, handles, strict=True)
     keys = [*_dot_keys(), *legend.values()]
@@ -49,42 +50,48 @@ def _dot_keys() -> list[Artist]:
     ]
 
 
-def _panel(axes: Axes, corpus: Corpus, names: list[str], measure: str) -> None:
+def _panel(axes: Axes, corpus: Corpus, systems: list[Identity], measure: str) -> None:
+    def seeds(system: Identity, measure: str) -> list[float]:
+        return values(corpus.seeds(system), measure)
+
     points = {}
-    for name in names:
-        x, y = mean(corpus.runs(name), measure), mean(corpus.runs(name), "bleu")
-        if x is None or y is None:
+    for system in systems:
+        across, up = seeds(system, measure), seeds(system, "bleu")
+        if (x := mean(across)) is None or (y := mean(up)) is None:
             continue
-        colour = next((c for start, c in _FAMILIES.items() if name.startswith(start)), "#555555")
-        fill = colour if name.endswith("distinct") else "white"
+        colour = _COLOURS.get(system.kind, "#555555")
+        fill = colour if system.distinct else "white"
         axes.plot(x, y, "o", color=colour, markerfacecolor=fill, markersize=5.5, zorder=3)
-        across, up = spread(corpus.runs(name), measure), spread(corpus.runs(name), "bleu")
-        if across is not None:
-            axes.errorbar(x, y, up, across, "none", ecolor=colour, elinewidth=0.7, zorder=2.5)
-        points[name] = (x, y), colour
-    singles = {"Copy": ("copying the source", ":"), corpus.backbone(): (corpus.backbone(), "--")}
-    rules = {n: bleu for n in singles if (bleu := mean(corpus.runs(n), "bleu")) is not None}
+        if len(across) > 1:
+            bars = spread(up), spread(across)
+            axes.errorbar(x, y, *bars, "none", ecolor=colour, elinewidth=0.7, zorder=2.5)
+        points[system] = (x, y), colour
+    backbone = corpus.backbone
+    singles = {Identity(COPY): ("copying the source", ":"), backbone: (backbone.name, "--")}
+    rules = {one: bleu for one in singles if (bleu := mean(seeds(one, "bleu"))) is not None}
     heights = [y for (_, y), _ in points.values()] + list(rules.values())
     low, high = min(heights, default=0), max(heights, default=0)
     margin = 0.18 * (high - low) or 0.01
     axes.set(ylim=(low - margin, high + margin), ylabel="Mean BLEU")
     xs = [x for (x, _), _ in points.values()]
     if measure == "jd":
-        _jd_axis(axes, xs, median([mean(corpus.runs(n), "jd_floor") or 0 for n in points] or [0]))
+        _jd_axis(axes, xs, median([mean(seeds(one, "jd_floor")) or 0 for one in points] or [0]))
     else:
         pad = 0.14 * (max(xs, default=1) - min(xs, default=0)) or 0.05
         axes.set_xlim(max(xs, default=1) + pad, min(xs, default=0) - pad)
         axes.set_xticks([tick for tick in axes.get_xticks() if _shown(axes, tick)])
         axes.set_xlabel("Pairwise BLEU between outputs (more diverse →)")
-    for name, bleu in rules.items():
-        text, dashes = singles[name]
+    for system, bleu in rules.items():
+        text, dashes = singles[system]
         axes.axhline(bleu, color=GREY, linewidth=0.7, linestyle=dashes, zorder=0.5, label=text)
     # A line from its plain twin names a distinct system, which spares the crowded corner a label.
-    twins = {f"{name} distinct": name for name in points if f"{name} distinct" in points}
-    for name, plain in twins.items():
-        (end, colour), (start, _) = points[name], points[plain]
-        axes.plot([start[0], end[0]], [start[1], end[1]], color=colour, linewidth=1.4, zorder=2)
-    name_points(axes, points, [name for name in points if name not in twins], list(rules.values()))
+    twins = {twin: one for one in points if (twin := replace(one, distinct=True)) != one}
+    for twin, system in twins.items():
+        if twin in points:
+            (end, colour), (start, _) = points[twin], points[system]
+            axes.plot([start[0], end[0]], [start[1], end[1]], color=colour, linewidth=1.4, zorder=2)
+    named = [system.name for system in points if system not in twins]
+    name_points(axes, {one.name: at for one, at in points.items()}, named, list(rules.values()))
 
 
 def _shown(axes: Axes, bleu: float) -> bool:
@@ -92,11 +99,11 @@ def _shown(axes: Axes, bleu: float) -> bool:
     return max(low, -1e-9) <= bleu <= min(high, 1 + 1e-9)
 
 
-def _jd_axis(axes: Axes, values: list[float], noise: float) -> None:
-    positive = [value for value in (*values, noise) if value > 0] or [1.0]
+def _jd_axis(axes: Axes, jds: list[float], noise: float) -> None:
+    positive = [value for value in (*jds, noise) if value > 0] or [1.0]
     decade = 10.0 ** floor(log10(min(positive)))
     right = 8 * max(positive)
-    if 0 in values:  # identical decoders, which a plain logarithmic axis would lose
+    if 0 in jds:  # identical decoders, which a plain logarithmic axis would lose
         axes.set_xscale("symlog", linthresh=decade, linscale=0.6)
         axes.set_xlim(-0.5 * decade, right)
     else:

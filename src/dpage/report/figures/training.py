@@ -5,19 +5,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from dpage.config.identity import DPAGE
 from dpage.report.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
-from dpage.report.measurements import Record, Study, heading, numbered, recipe
+from dpage.report.measurements import Study
 
 BATCHES = 10
 _DASHES = ["-", "--", ":", "-."]
 
 
 def shares(study: Study) -> Figure:
-    blocks = []
-    for corpus in study.real:
-        first = corpus.first_models()
-        if models := [first[f"D-PAGE-{k}"] for k in numbered(first, "D-PAGE-")]:
-            blocks.append((heading(corpus.name, recipe(models), models), models))
+    blocks = [
+        (corpus.heading(runs), [run.model for run in runs])
+        for corpus in study.real
+        if (runs := corpus.of_kind(DPAGE))
+    ]
     if not blocks:
         return nothing()
     columns = max(len(models) for _, models in blocks)
@@ -57,14 +58,15 @@ def _shares(axes: Axes, steps: list[list[float]], k: int) -> None:
 
 
 def losses(study: Study) -> Figure:
-    corpora = [corpus for corpus in study.corpora if corpus.models]
+    corpora = [corpus for corpus in study.corpora if any(run.model for run in corpus.runs)]
     if not corpora:
         return nothing()
     block = 2.35
     figure = blank(8.2, block * len(corpora))
     for row, corpus in enumerate(corpora):
-        models: list[Record] = list(corpus.first_models().values())
-        headline(figure, heading(corpus.name, recipe(models), models), block * row + 0.1)
+        runs = [run for run in corpus.systems() if run.model]
+        models = {run.model["name"]: run.model for run in runs}.values()
+        headline(figure, corpus.heading(runs), block * row + 0.1)
         for column, (key, title) in enumerate([("train", "Training"), ("valid", "Validation")]):
             axes = place(figure, 0.65 + 3.35 * column, block * row + 0.4, 2.7, 1.5)
             for i, model in enumerate(models):

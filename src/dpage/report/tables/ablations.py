@@ -1,33 +1,31 @@
 """Each ablation beside the system that it varies."""
 
 import json
-from collections.abc import Callable
-from statistics import fmean, stdev
+from functools import partial
 
-from dpage.report.formats import MISSING, between, duration, fixed, over_seeds, scientific, signed
-from dpage.report.measurements import Corpus, Record, Study, paired_interval, scores
-from dpage.report.table import Panel, Table
+from dpage.report.columns import MEASURES, Column
+from dpage.report.formats import between, duration, fixed, over_seeds, signed
+from dpage.report.measurements import (
+    Record,
+    Run,
+    Study,
+    mean,
+    paired,
+    paired_interval,
+    spread,
+)
+from dpage.report.table import Table
 
-Show = Callable[[float | None], str]
-
-
-def _signed(show: Show) -> Show:
-    return lambda gap: MISSING if gap is None else ("−" if gap < 0 else "+") + show(abs(gap))
-
-
-# The heading, then how a value and a difference are printed.
-_MEASURES: dict[str, tuple[str, Show, Show]] = {
-    "valid_loss": ("Validation loss", fixed, signed),
-    "seconds": ("Time", duration, _signed(duration)),
-    "bleu": ("BLEU", fixed, signed),
-    "ibleu": ("iBLEU", fixed, signed),
-    "pairwise_bleu": ("Pairwise BLEU", fixed, signed),
-    "jd": ("JD", scientific, _signed(scientific)),
-}
+_MEASURES = [
+    Column("valid_loss", "Validation loss", fixed),
+    Column("seconds", "Time", duration),
+    *(MEASURES[key] for key in ("bleu", "ibleu", "pairwise_bleu", "jd")),
+]
 _COLUMNS = ("%s", "parent_%s", "%s_difference", "%s_difference_sd")
 
 
 def ablations(study: Study, entries: list[Record]) -> Table:
+    """`entries` are those of params.yaml, where a user points to a parent by its name."""
     table = Table(
         "Ablations",
         "Means over the seeds that an entry shares with its parent, with a standard deviation if "
@@ -35,42 +33,36 @@ def ablations(study: Study, entries: list[Record]) -> Table:
         "entry less its parent. The interval, a paired 95% bootstrap, shows the noise of the test "
         "set and not that of training.",
         ["corpus", "recipe", "entry", "parent", "overrides", "seeds"]
-        + [form % measure for measure in _MEASURES for form in _COLUMNS],
+        + [form % measure.key for measure in _MEASURES for form in _COLUMNS],
     )
-    header = ["System", *(title for title, _, _ in _MEASURES.values())]
+    header = ["System", *(measure.heading for measure in _MEASURES)]
     for corpus in study.corpora:
         for entry in entries:
             name, parent = entry["name"], entry["parent"]
-            parents = {run["seed"]: run for run in corpus.runs(parent)}
-            if not (runs := [run for run in corpus.runs(name) if run["seed"] in parents]):
+            parents = [run for run in corpus.runs if run.name == parent]
+            seeds = {run.seed for run in parents}
+            runs = [r for r in corpus.runs if r.identity.ablation == name and r.seed in seeds]
+            if not runs:
                 continue
-            bases = [parents[run["seed"]] for run in runs]
-            values: list[float | None] = []
+            found: list[float | None] = []
             rows = [[parent], [name], ["Difference"], ["Interval"]]
-            for measure, (_, show, show_gap) in _MEASURES.items():
-                ours, theirs = _values(corpus, runs, measure), _values(corpus, bases, measure)
-                gaps = [a - b for a, b in zip(ours, theirs, strict=False)]
-                values += [fmean(each) if each else None for each in (ours, theirs, gaps)]
-                values.append(stdev(gaps) if len(gaps) > 1 else None)
-                cells = [*map(over_seeds, (theirs, ours, gaps), (show, show, show_gap))]
-                cells.append(between(paired_interval(runs, measure), show_gap))
+            for key, _, show in _MEASURES:
+                ours, theirs, gaps = paired(runs, parents, partial(_value, measure=key))
+                found += [mean(ours), mean(theirs), mean(gaps), spread(gaps)]
+                cells = [*map(over_seeds, (theirs, ours, gaps), (show, show, signed(show)))]
+                cells.append(between(paired_interval(runs, key), signed(show)))
                 for row, cell in zip(rows, cells, strict=True):
                     row.append(cell)
             overrides = ", ".join(
                 f"{key}={value if isinstance(value, str) else json.dumps(value)}"
                 for key, value in entry["overrides"].items()
             )
-            made_by = corpus.recipe(runs)
-            table.record(corpus.name, made_by, name, parent, overrides, len(runs), *values)
-            table.show(Panel(f"{corpus.heading(runs)}: {overrides}", header, rows))
+            table.record(*runs[0].labels, parent, overrides, len(runs), *found)
+            table.show(f"{corpus.heading(runs)}: {overrides}", header, rows)
     return table
 
 
-def _values(corpus: Corpus, runs: list[Record], measure: str) -> list[float]:
-    """One for each seed, or none where the system has no such measure."""
-    models = [model for run in runs if (model := corpus.model_of(run))]
-    if measure == "seconds":
-        return [model["seconds"] for model in models]
+def _value(run: Run, measure: str) -> float | None:
     if measure == "valid_loss":
-        return [min(epoch["valid_loss"] for epoch in model["epochs"]) for model in models]
-    return scores(runs, measure)
+        return float(min(epoch["valid_loss"] for epoch in run.model["epochs"]))
+    return run.model["seconds"] if measure == "seconds" else run.value(measure)

@@ -1,8 +1,8 @@
 """What the paper does not show: stronger baselines, more measures, error bars and leaks."""
 
-from collections.abc import Callable
-from functools import partial
-
+from dpage.config.identity import COPY, Identity
+from dpage.metrics.listed import METRICS
+from dpage.report.columns import MEASURES, RUN, SYSTEM, Column
 from dpage.report.formats import (
     between,
     count,
@@ -11,42 +11,26 @@ from dpage.report.formats import (
     over_seeds,
     padded,
     percent,
-    scientific,
+    places,
 )
-from dpage.report.measurements import Corpus, Record, Study, all_systems, mean, scores, spread
-from dpage.report.table import Panel, Table
+from dpage.report.measurements import Corpus, Run, Study, mean, spread, values
+from dpage.report.table import Table
 
-Measures = dict[str, tuple[str, Callable[[float | None], str]]]
-
-MEASURES: Measures = {
-    "bleu": ("BLEU", fixed),
-    "ibleu": ("iBLEU", fixed),
-    "pairwise_bleu": ("Pairwise BLEU", fixed),
-    "jd": ("JD", scientific),
-    "jd_floor": ("JD floor", scientific),
-    "coverage": ("Coverage", percent),
-    "copies": ("Copies", percent),
-    "duplicates": ("Duplicates", percent),
-    "flagged": ("Flagged", percent),
-}
 _BOUNDED = ["bleu", "ibleu", "pairwise_bleu", "jd", "coverage"]
-_BY_DECODER: Measures = {
-    "bleu": ("BLEU", fixed),
-    "length": ("mean length in tokens", partial(fixed, places=2)),
-    "cut_or_padded": ("outputs that only cut or pad the source", percent),
-    "meaning": ("meaning kept", fixed),
-}
+_BY_DECODER = [
+    *(MEASURES[metric.key] for metric in METRICS if metric.by_decoder),
+    Column("length", "mean length in tokens", places(2)),
+    Column("cut_or_padded", "outputs that only cut or pad the source", percent),
+    Column("meaning", "meaning kept", fixed),
+]
 
 
-def _compared(study: Study, corpus: Corpus, ks: list[int]) -> list[Record]:
-    ks = sorted({study.featured, *ks})
-    return corpus.named(["Copy", corpus.backbone(), *(n for k in ks for n in all_systems(k))])
+def _compared(corpus: Corpus, *ks: int) -> list[Run]:
+    several = [run for k in sorted(set(ks)) for run in corpus.with_outputs(k)]
+    return corpus.first(Identity(COPY), corpus.backbone) + several
 
 
 def evidence(study: Study) -> Table:
-    columns = ["corpus", "recipe", "system", "outputs", "items", "seeds"]
-    columns += [measure + part for measure in MEASURES for part in ("", "_sd")]
-    columns += [f"{measure}_first_seed_{end}" for measure in _BOUNDED for end in ("low", "high")]
     table = Table(
         "Fidelity and diversity of every system",
         "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
@@ -54,41 +38,34 @@ def evidence(study: Study) -> Table:
         "dealt to decoders at random. Coverage is the share of references written. A distinct "
         "system must give K new outputs, and flags those that it could not make so. SortedBeam "
         "writes the beam's very outputs, dealt to places by their words: a control for JD.",
-        columns,
+        [
+            *(*RUN, "outputs", "items", "seeds"),
+            *(column for key, measure in MEASURES.items() for column in (measure, f"{key}_sd")),
+            *(f"{key}_first_seed_{end}" for key in _BOUNDED for end in ("low", "high")),
+        ],
     )
-    shows = [MEASURES[measure][1] for measure in _BOUNDED]
+    bounded = [SYSTEM, *(MEASURES[key] for key in _BOUNDED)]
     for corpus in study.real:
-        systems = _compared(study, corpus, corpus.ks())
-        means, spreads, bounds, every = [], [], [], []
-        for system in systems:
-            name, metrics = system["name"], system["metrics"]
-            runs = corpus.runs(name)
-            intervals = [(metrics.get("intervals") or {}).get(measure) for measure in _BOUNDED]
-            table.record(
-                *(corpus.name, corpus.recipe(runs), name, metrics["decoders"], metrics["items"]),
-                len(runs),
-                *(summary(runs, measure) for measure in MEASURES for summary in (mean, spread)),
-                *(end for interval in intervals for end in interval or (None, None)),
-            )
-            every += runs
-            means.append([name, *(show(mean(runs, m)) for m, (_, show) in MEASURES.items())])
-            if len(runs) > 1 and system["model"]:
-                spreads.append([name, *map(over_seeds, (scores(runs, m) for m in _BOUNDED), shows)])
-            if any(intervals):
-                bounds.append([name, *map(between, intervals, shows)])
-        titles = {measure: title for measure, (title, _) in MEASURES.items()}
-        bounded = ["System", *(titles[measure] for measure in _BOUNDED)]
-        where = corpus.heading(every)
-        table.show(Panel(f"{where}: {conditions(corpus)}", ["System", *titles.values()], means))
-        table.show(Panel(f"{where}: mean ± standard deviation", bounded, spreads))
-        table.show(Panel(f"{corpus.heading(systems)}: 95% bootstrap intervals", bounded, bounds))
+        firsts = _compared(corpus, study.featured, *corpus.ks())
+        means, spreads, bounds = [], [], []
+        for first in firsts:
+            runs, intervals = corpus.seeds(first.identity), first.metrics.get("intervals") or {}
+            found = {key: values(runs, key) for key in MEASURES}
+            sizes = first.metrics["decoders"], first.metrics["items"], len(runs)
+            summaries = [summary(each) for each in found.values() for summary in (mean, spread)]
+            ends = [end for key in _BOUNDED for end in intervals.get(key) or (None, None)]
+            means.append(table.record(*first.labels, *sizes, *summaries, *ends))
+            if len(runs) > 1 and first.model:
+                spreads.append({"system": first.name, **found})
+            if intervals:
+                bounds.append({"system": first.name, **intervals})
+        where = corpus.heading(corpus.seeds(*(run.identity for run in firsts)))
+        table.show_records(f"{where}: {corpus.conditions}", means)
+        title = f"{where}: mean ± standard deviation"
+        table.show_records(title, spreads, bounded, summary=over_seeds)
+        title = f"{corpus.heading(firsts)}: 95% bootstrap intervals"
+        table.show_records(title, bounds, bounded, summary=between)
     return table
-
-
-def conditions(corpus: Corpus) -> str:
-    """What decides how hard a corpus's test is, and how noisy."""
-    items = corpus.systems[0]["metrics"]["items"] if corpus.systems else None
-    return f"split by {corpus.facts['stats']['split']}, {count(items)} test items"
 
 
 def decoders(study: Study) -> Table:
@@ -96,51 +73,45 @@ def decoders(study: Study) -> Table:
         "Each decoder on its own",
         "Decoders can differ by cutting or padding the source and still say nothing new. Meaning, "
         "where measured, is the similarity of the output's sentence embedding to the source's.",
-        ["corpus", "recipe", "system", "seed", "decoder", *_BY_DECODER],
+        [*RUN, "seed", "decoder", *_BY_DECODER],
     )
     for corpus in study.real:
-        for system in _compared(study, corpus, corpus.ks()):
-            for run in corpus.runs(system["name"]):
-                where = corpus.name, corpus.recipe([run]), run["name"], run["seed"]
-                lists = [run["metrics"].get(measure) for measure in _BY_DECODER]
-                for k in range(run["metrics"]["decoders"]):
-                    table.record(*where, k + 1, *(each[k] if each else None for each in lists))
-        systems = _compared(study, corpus, [])
-        for measure, (title, show) in _BY_DECODER.items():
-            rows = [
-                [system["name"], *padded(map(show, system["metrics"][measure]), study.featured)]
-                for system in systems
-                if system["metrics"].get(measure)
-            ]
-            header = ["System", *decoder_names(study.featured)]
-            table.show(Panel(f"{corpus.heading(systems)}: {title}", header, rows))
+        for first in _compared(corpus, study.featured, *corpus.ks()):
+            for run in corpus.seeds(first.identity):
+                lists = [run.metrics.get(measure.key) for measure in _BY_DECODER]
+                table.record_each((*run.labels, run.seed), *lists)
+        runs, k = _compared(corpus, study.featured), study.featured
+        for key, title, show in _BY_DECODER:
+            measured = [run for run in runs if run.metrics.get(key)]
+            rows = [[run.name, *padded(map(show, run.metrics[key]), k)] for run in measured]
+            table.show(f"{corpus.heading(runs)}: {title}", ["System", *decoder_names(k)], rows)
     table.remark("The CSV file has every K and every seed.")
     return table
 
 
 def corpora(study: Study) -> Table:
-    parts = ["train", "valid", "test"]
-    leaks = ["sources", "either_side", "reversed"]
+    name, split = Column("corpus", "Corpus"), Column("split", "Split by")
+    parts = {"train": "Training", "valid": "Validation", "test": "Test"}
+    leaks = {"sources": "Source seen", "either_side": "Seen on either side"}
+    leaks["reversed"] = "Seen reversed"
+    pairs = [Column("read", "Read", count), Column("dropped", "Dropped", count)]
+    pairs += [Column(f"{part}_pairs", heading, count) for part, heading in parts.items()]
+    tested = Column("test_sources", "Test sources", count)
+    overlaps = [Column(f"overlap_{leak}", heading, percent) for leak, heading in leaks.items()]
     table = Table(
         "The corpora",
         "Sizes after cleaning, and how much of each test set a model saw in training.",
-        ["corpus", "kind", "split", "read", "dropped"]
-        + [f"{part}_{unit}" for unit in ("pairs", "sources") for part in parts]
-        + [f"overlap_{leak}" for leak in leaks],
+        [name, "kind", split, *pairs, "train_sources", "valid_sources", tested, *overlaps],
     )
-    sizes, overlaps, drops = [], [], []
+    rows, drops = [], []
     for corpus in study.corpora:
         stats = corpus.facts["stats"]
-        counts = [stats["read"], sum(stats["dropped"].values())]
-        counts += [stats[unit][part] for unit in ("pairs", "sources") for part in parts]
-        shares = [stats["overlap"][leak] for leak in leaks]
-        table.record(corpus.name, corpus.facts["kind"], stats["split"], *counts, *shares)
-        sizes.append([corpus.name, *map(count, counts[:5]), count(counts[-1])])
-        overlaps.append([corpus.name, stats["split"], *map(percent, shares)])
+        found = [stats["read"], sum(stats["dropped"].values())]
+        found += [stats[unit][part] for unit in ("pairs", "sources") for part in parts]
+        found += [stats["overlap"][leak] for leak in leaks]
+        rows.append(table.record(corpus.name, corpus.facts["kind"], stats["split"], *found))
         drops += [[corpus.name, why, count(n)] for why, n in stats["dropped"].items() if n]
-    header = ["Corpus", "Read", "Dropped", "Training", "Validation", "Test", "Test sources"]
-    table.show(Panel("Pairs", header, sizes))
-    header = ["Corpus", "Split by", "Source seen", "Seen on either side", "Seen reversed"]
-    table.show(Panel("Test data that training holds", header, overlaps, "ll"))
-    table.show(Panel("Why pairs were dropped", ["Corpus", "Reason", "Pairs"], drops, "ll"))
+    table.show_records("Pairs", rows, [name, *pairs, tested])
+    table.show_records("Test data that training holds", rows, [name, split, *overlaps], "ll")
+    table.show("Why pairs were dropped", ["Corpus", "Reason", "Pairs"], drops, "ll")
     return table

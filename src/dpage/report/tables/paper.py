@@ -1,15 +1,26 @@
 """The paper's tables for real corpora, from the first seed."""
 
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
+from dpage.config.identity import DPAGE, SEQ2SEQ, Identity
 from dpage.report import published
-from dpage.report.formats import decoder_names, duration, fixed, padded, scientific, times
-from dpage.report.measurements import BASELINES, Study, heading, numbered, paper_systems, recipe
-from dpage.report.table import Bold, Cell, Panel, Table
+from dpage.report.columns import MEASURES, MODEL, RUN, Column
+from dpage.report.formats import decoder_names, duration, fixed, padded, places, times
+from dpage.report.measurements import RIVALS, Study, paper_systems
+from dpage.report.table import Bold, Cell, Table
 
 SAMPLES = 5
 _UNORDERED = "D-PAGE's decoders come in no set order, so ours need not line up with the paper's."
+_BLEU = MEASURES["bleu"]
+
+
+def _both(table: Table, ours: Any, theirs: Any) -> dict[str, Any]:
+    """Our decoders' values and any of the paper's, by what each adds to the label of its row."""
+    table.remark(_UNORDERED if theirs else "")
+    return {"": ours, " (paper)": theirs} if theirs else {"": ours}
 
 
 def bleu(study: Study) -> Table:
@@ -24,72 +35,51 @@ def sari(study: Study) -> Table:
 
 def _by_decoder(study: Study, measure: str, title: str, caption: str) -> Table:
     caption += " A beam's decoder k is its k-th best output."
-    columns = ["corpus", "recipe", "system", "decoder", measure, f"paper_{measure}"]
-    table = Table(title, caption, columns)
+    table = Table(title, caption, [*RUN, "decoder", measure, f"paper_{measure}"])
     for corpus in study.real:
-        ks = corpus.ks()
-        k = max(ks, default=0)
-        systems = corpus.named([f"{name}-{k}" for name in BASELINES] + [f"D-PAGE-{k}" for k in ks])
+        k = max(corpus.ks(), default=0)
+        runs = corpus.first(*(Identity(kind, k) for kind in RIVALS)) + corpus.of_kind(DPAGE)
         rows = []
-        for system in systems:
-            name, ours = system["name"], system["metrics"][measure]
-            theirs = published.figure(corpus.paper, name, measure)
-            for i, value in enumerate(ours):
-                paper = theirs[i] if theirs else None
-                table.record(corpus.name, corpus.recipe([system]), name, i + 1, value, paper)
-            rows.append([name, *padded(map(fixed, ours), k), fixed(fmean(ours))])
-            if theirs:
-                cells = padded(map(fixed, theirs), k)
-                rows.append([f"{name} (paper)", *cells, fixed(fmean(theirs))])
-                table.remark(_UNORDERED)
-        table.show(Panel(corpus.heading(systems), ["System", *decoder_names(k), "Mean"], rows))
+        for run in runs:
+            ours, theirs = run.metrics[measure], run.published(measure)
+            table.record_each(run.labels, ours, theirs)
+            for suffix, found in _both(table, ours, theirs).items():
+                rows.append([run.name + suffix, *padded(map(fixed, found), k), fixed(fmean(found))])
+        table.show(corpus.heading(runs), ["System", *decoder_names(k), "Mean"], rows)
     return table
 
 
 def depths(study: Study) -> Table:
     caption = "BLEU of the best output, with this many LSTM layers in both encoder and decoder."
-    columns = ["corpus", "recipe", "system", "layers", "bleu", "paper_bleu"]
-    table = Table("Seq2Seq by depth", caption, columns)
+    table = Table(
+        "Seq2Seq by depth", caption, [*RUN, Column("layers", "Layers"), _BLEU, _BLEU.paper]
+    )
     for corpus in study.real:
-        layers = numbered(corpus.first_systems(), "Seq2Seq-L")
-        systems = corpus.named(f"Seq2Seq-L{n}" for n in layers)
-        rows = []
-        for n, system in zip(layers, systems, strict=True):
-            name, (ours,) = system["name"], system["metrics"]["bleu"]
-            (paper,) = published.figure(corpus.paper, name, "bleu") or [None]
-            table.record(corpus.name, corpus.recipe([system]), name, n, ours, paper)
-            rows.append([name, str(n), fixed(ours)] + ([fixed(paper)] if corpus.paper else []))
-        header = ["System", "Layers", "BLEU"] + (["BLEU (paper)"] if corpus.paper else [])
-        table.show(Panel(corpus.heading(systems), header, rows))
+        runs, rows = corpus.of_kind(SEQ2SEQ), []
+        for run in runs:
+            (ours,), (theirs,) = run.metrics["bleu"], run.published("bleu") or [None]
+            rows.append(table.record(*run.labels, run.identity.layers, ours, theirs))
+        table.show_records(corpus.heading(runs), rows, table.printed(corpus.paper))
     return table
 
 
 def diversity(study: Study) -> Table:
-    measures = ["distinct_1", "distinct_2", "jd"]
+    measures = [Column(f"distinct_{n}", f"Distinct-{n}", places(5)) for n in (1, 2)]
+    measures.append(MEASURES["jd"])
     table = Table(
         "Diversity of the K outputs",
         "Distinct-n pools all K decoders; JD is the mean KL divergence between their word "
         "distributions. Both depend on the test set's size. A broken decoder raises them too, so "
         "mean BLEU stands beside them.",
-        ["corpus", "recipe", "system", *measures, "bleu", *(f"paper_{m}" for m in measures)],
+        [*RUN, *measures, _BLEU, *(measure.paper for measure in measures)],
     )
-    header = ["Distinct-1", "Distinct-2", "JD"]
-
-    def cells(values: list[float | None]) -> list[str]:
-        return [fixed(values[0], 5), fixed(values[1], 5), scientific(values[2])]
-
     for corpus in study.real:
-        systems = corpus.named(name for k in corpus.ks() for name in paper_systems(k))
-        rows = []
-        for system in systems:
-            name, fidelity = system["name"], fmean(system["metrics"]["bleu"])
-            ours = [system["metrics"][measure] for measure in measures]
-            theirs = [published.figure(corpus.paper, name, measure) for measure in measures]
-            table.record(corpus.name, corpus.recipe([system]), name, *ours, fidelity, *theirs)
-            table.remark(published.note(corpus.paper, name, "jd"))
-            rows.append([name, *cells(ours), fixed(fidelity)] + cells(theirs) * bool(corpus.paper))
-        beside = [f"{measure} (paper)" for measure in header if corpus.paper]
-        table.show(Panel(corpus.heading(systems), ["System", *header, "BLEU", *beside], rows))
+        runs, rows = corpus.first(*paper_systems(*corpus.ks())), []
+        for run in runs:
+            ours = [run.value(measure.key) for measure in (*measures, _BLEU)]
+            rows.append(table.record(*run.labels, *ours, *(run.published(m.key) for m in measures)))
+            table.remark(run.note("jd"))
+        table.show_records(corpus.heading(runs), rows, table.printed(corpus.paper))
     return table
 
 
@@ -100,27 +90,21 @@ def n_best(study: Study) -> Table:
         ["corpus", "recipe", "decoder", "top", "distinct_2", "paper_distinct_2"],
     )
     for corpus in study.real:
-        first = corpus.first_systems()
-        lists = [name.rsplit(" top-", 1) for name in first if " top-" in name]
-        tops = sorted({int(top) for _, top in lists})
-        decoders = sorted({decoder for decoder, _ in lists}, key=lambda d: ("D-PAGE" in d, d))
-        rows = []
-        for decoder in decoders:
-            ours, theirs = [], []
-            for top in tops:
-                name = f"{decoder} top-{top}"
-                value = first[name]["metrics"]["distinct_2"] if name in first else None
-                paper = published.figure(corpus.paper, name, "distinct_2")
-                if name in first:
-                    made_by = corpus.recipe([first[name]])
-                    table.record(corpus.name, made_by, decoder, top, value, paper)
-                ours.append(fixed(value, 5))
-                theirs.append(fixed(paper, 5))
-            rows.append([decoder, *ours, *(theirs if corpus.paper else [])])
-        header = [f"Top {top}" for top in tops]
-        header += [f"Top {top} (paper)" for top in tops if corpus.paper]
-        systems = corpus.named(" top-".join(parts) for parts in lists)
-        table.show(Panel(corpus.heading(systems), ["Decoder", *header], rows))
+        runs = [run for run in corpus.systems() if run.identity.top]
+        runs.sort(key=lambda run: (run.identity.k or 0, run.identity.decoder, run.identity.top))
+        sizes = dict.fromkeys(run.identity.top for run in runs)
+        rows: dict[Identity, dict[str, Any]] = {}
+        for run in runs:
+            decoder, top = replace(run.identity, top=None), run.identity.top
+            ours, theirs = run.metrics["distinct_2"], run.published("distinct_2")
+            table.record(*run.labels[:2], decoder.name, top, ours, theirs)
+            row = rows.setdefault(decoder, {"decoder": decoder.name})
+            row |= {f"top_{top}": ours, f"paper_top_{top}": theirs}
+        tops = [Column(f"top_{top}", f"Top {top}", places(5)) for top in sizes]
+        tops += [top.paper for top in tops if corpus.paper]
+        table.show_records(
+            corpus.heading(runs), rows.values(), [Column("decoder", "Decoder"), *tops]
+        )
     return table
 
 
@@ -129,109 +113,91 @@ def lengths(study: Study) -> Table:
     table = Table(
         "Mean lengths, in tokens",
         "Δ is the gap between the decoders with the longest and the shortest outputs.",
-        ["corpus", "recipe", "system", "decoder", *measures, *(f"paper_{m}" for m in measures)],
+        [*RUN, "decoder", *measures, *(f"paper_{measure}" for measure in measures)],
     )
-
-    def row(name: str, source: float, outputs: list[float]) -> list[str]:
-        return [name, *map(fixed, [source, *outputs, max(outputs) - min(outputs)])]
-
-    def decoder(i: int, source: float, outputs: list[float] | None) -> list[float | None]:
-        return [source, outputs[i], max(outputs) - min(outputs)] if outputs else [None] * 3
-
     for corpus in study.real:
-        systems = corpus.named(paper_systems(study.featured))
-        rows = []
-        for system in systems:
-            name = system["name"]
-            ours = [system["metrics"][measure] for measure in measures[:2]]
-            theirs = [published.figure(corpus.paper, name, measure) for measure in measures[:2]]
-            for i in range(study.featured):
-                values = decoder(i, *ours) + decoder(i, *theirs)
-                table.record(corpus.name, corpus.recipe([system]), name, i + 1, *values)
-            rows.append(row(name, *ours))
-            if all(theirs):
-                rows.append(row(f"{name} (paper)", *theirs))
-                table.remark(_UNORDERED)
+        runs, rows = corpus.first(*paper_systems(study.featured)), []
+        for run in runs:
+            ours = _lengths(run.metrics["source_length"], run.metrics["length"])
+            theirs = _lengths(run.published("source_length"), run.published("length"))
+            table.record_each(run.labels, *ours, *(theirs or [[]] * 3))
+            for suffix, (sources, found, gaps) in _both(table, ours, theirs).items():
+                rows.append([run.name + suffix, *map(fixed, [sources[0], *found, gaps[0]])])
         header = ["System", "Source", *decoder_names(study.featured), "Δ"]
-        table.show(Panel(corpus.heading(systems), header, rows))
+        table.show(corpus.heading(runs), header, rows)
     return table
 
 
+def _lengths(source: float, outputs: list[float] | None) -> list[list[float]]:
+    """For each decoder: the source's length, its own, and Δ."""
+    if not outputs:
+        return []
+    return [[source] * len(outputs), outputs, [max(outputs) - min(outputs)] * len(outputs)]
+
+
 def samples(study: Study) -> Table:
+    system = Identity(DPAGE, study.featured)
     table = Table(
-        f"What D-PAGE-{study.featured} writes",
+        f"What {system.name} writes",
         f"The first {SAMPLES} test items, however good or bad.",
-        ["corpus", "recipe", "system", "item", "source", "decoder", "paraphrase"],
+        [*RUN, "item", "source", "decoder", "paraphrase"],
     )
     for corpus in study.real:
-        for system in corpus.named([f"D-PAGE-{study.featured}"]):
-            where = corpus.name, corpus.recipe([system]), system["name"]
+        for run in corpus.first(system):
             rows = []
-            for item, sample in enumerate(system["samples"][:SAMPLES], 1):
+            for item, sample in enumerate(run.facts["samples"][:SAMPLES], 1):
                 for k, text in enumerate(sample["paraphrases"], 1):
-                    table.record(*where, item, sample["source"], k, text)
+                    table.record(*run.labels, item, sample["source"], k, text)
                     rows.append([sample["source"] if k == 1 else "", f"D{k}", text])
-            header = ["Source", "Decoder", "Output"]
-            table.show(Panel(corpus.heading([system]), header, rows, "plp"))
+            table.show(corpus.heading([run]), ["Source", "Decoder", "Output"], rows, "plp")
     return table
 
 
 def top_words(study: Study) -> Table:
+    system = Identity(DPAGE, study.featured)
     table = Table(
-        f"The words that set D-PAGE-{study.featured}'s decoders apart",
+        f"The words that set {system.name}'s decoders apart",
         "Ranked by their part in a decoder's KL divergence from the others. Bold marks a word "
         "that only one decoder lists.",
-        ["corpus", "recipe", "system", "decoder", "rank", "word", "paper_word"],
+        [*RUN, "decoder", "rank", "word", "paper_word"],
     )
-
-    def listed(lists: list[list[str]], suffix: str) -> list[list[Cell]]:
-        uses = Counter(word for words in lists for word in words)
-        rows: list[list[Cell]] = []
-        for k, words in enumerate(lists, 1):
-            marked = [Bold(word) if uses[word] == 1 else word for word in words]
-            # Commas and full stops are words here, so they cannot separate the list.
-            rows.append([f"D{k}{suffix}", [p for word in marked for p in (" · ", word)][1:]])
-        return rows
-
     for corpus in study.real:
-        for system in corpus.named([f"D-PAGE-{study.featured}"]):
-            name, ours = system["name"], system["metrics"]["top_words"]
-            theirs = [w.split() for w in published.figure(corpus.paper, name, "top_words") or []]
-            made_by = corpus.recipe([system])
-            for k, words in enumerate(ours):
-                for rank, word in enumerate(words):
-                    paper = theirs[k][rank] if theirs and rank < len(theirs[k]) else None
-                    table.record(corpus.name, made_by, name, k + 1, rank + 1, word, paper)
-            rows = listed(ours, "") + listed(theirs, " (paper)")
-            table.show(Panel(corpus.heading([system]), ["Decoder", "Words"], rows, "lp"))
-            table.remark(_UNORDERED if theirs else "")
+        for run in corpus.first(system):
+            theirs = [words.split() for words in run.published("top_words") or []]
+            table.record_grid(run.labels, run.metrics["top_words"], theirs)
+            rows: list[list[Cell]] = []
+            for suffix, lists in _both(table, run.metrics["top_words"], theirs).items():
+                uses = Counter(word for words in lists for word in words)
+                for k, words in enumerate(lists, 1):
+                    marked = [Bold(word) if uses[word] == 1 else word for word in words]
+                    # Commas and full stops are words here, so they cannot separate the list.
+                    rows.append(
+                        [f"D{k}{suffix}", [p for word in marked for p in (" · ", word)][1:]]
+                    )
+            table.show(corpus.heading([run]), ["Decoder", "Words"], rows, "lp")
     return table
 
 
 def training_time(study: Study) -> Table:
+    time = Column("seconds", "Time", duration)
+    ours = [MODEL, Column("hardware", "Hardware"), Column("epochs", "Epochs"), time]
     table = Table(
         "Training time",
         "Wall-clock time as recorded, so jobs that shared the machine count in it. Cost is the "
         "time for one epoch over Seq2Seq's.",
-        ["corpus", "recipe", "model", "hardware", "epochs", "seconds", "paper_seconds"],
+        ["corpus", "recipe", *ours, time.paper],
     )
     for corpus in study.real:
-        first = corpus.first_models()
-        names = [corpus.backbone(), *(f"D-PAGE-{k}" for k in corpus.ks())]
-        models = [first[name] for name in names if name in first]
-        rows = []
-        for model in models:
-            name, seconds, epochs = model["name"], model["seconds"], len(model["epochs"])
-            hours = published.figure(corpus.paper, name, "hours")
-            paper = hours and hours * 3600
-            hardware = model["hardware"]
-            table.record(corpus.name, model["recipe"], name, hardware, epochs, seconds, paper)
-            cost = times(seconds * len(models[0]["epochs"]), models[0]["seconds"] * epochs)
-            rows.append([name, hardware, str(epochs), duration(seconds), cost])
+        runs, rows = corpus.first(corpus.backbone) + corpus.of_kind(DPAGE), []
+        for run in runs:
+            seconds, epochs, base = run.model["seconds"], len(run.model["epochs"]), runs[0].model
+            theirs = (hours := run.published("hours")) and hours * 3600
+            row = table.record(*run.labels, run.model["hardware"], epochs, seconds, theirs)
+            rows.append(
+                row | {"cost": times(seconds * len(base["epochs"]), base["seconds"] * epochs)}
+            )
             if corpus.paper:
-                rows[-1].append(duration(paper))
                 table.remark(f"The paper ran {published.EPOCHS} epochs on a {published.HARDWARE}.")
-        header = ["Model", "Hardware", "Epochs", "Time", "Cost"]
-        header += ["Time (paper)"] if corpus.paper else []
-        table.show(Panel(heading(corpus.name, recipe(models), models), header, rows, "ll"))
+        columns = [*ours, Column("cost", "Cost")] + ([time.paper] if corpus.paper else [])
+        table.show_records(corpus.heading(runs), rows, columns, "ll")
     return table

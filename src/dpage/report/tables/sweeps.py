@@ -1,9 +1,11 @@
 """How reliably each way of assigning pairs finds every pattern, over many seeds."""
 
-from dpage.report.formats import MISSING, count, fixed
-from dpage.report.measurements import Corpus, Record, Study
-from dpage.report.table import Bold, Panel, Table
-from dpage.report.tables.confusion import RECOVERED
+from dpage.config.identity import Identity
+from dpage.metrics.confusion import RECOVERED_BLEU
+from dpage.report.columns import MODEL, Column, Row
+from dpage.report.formats import count, fixed
+from dpage.report.measurements import Run, Study, recipe
+from dpage.report.table import Bold, Table
 from dpage.report.tables.target import MET, NOT_MET
 
 TOO_FEW = "too few seeds"
@@ -12,38 +14,40 @@ TOO_FEW = "too few seeds"
 def sweeps(study: Study) -> Table:
     table = Table(
         "Patterns recovered, seed by seed",
-        f"A pattern is recovered when a decoder of its own reaches BLEU {RECOVERED} on it. The "
-        "lowest BLEU is that of the worst pattern of any seed, under its best decoder. The target "
-        "is how many seeds must recover every pattern. Pairs are those trained on.",
+        f"A pattern is recovered when a decoder of its own reaches BLEU {RECOVERED_BLEU} on it. "
+        "The lowest BLEU is that of the worst pattern of any seed, under its best decoder. The "
+        "target is how many seeds must recover every pattern. Pairs are those trained on.",
         [
-            *("sweep", "task", "model", "recipe", "train_pairs", "patterns", "seeds", "recovered"),
-            *("seeds_with_all", "lowest_best_bleu", "target", "verdict"),
+            *("sweep", Column("task", "Task"), MODEL, Column("recipe", "Recipe")),
+            *(Column("train_pairs", "Pairs", count), "patterns", "seeds"),
+            Column("recovered", "Recovered on each seed"),
+            Column("seeds_with_all", "Seeds with all"),
+            Column("lowest_best_bleu", "Lowest BLEU", fixed),
+            *(Column("target", "Target", count), Column("verdict", "Verdict")),
         ],
     )
-    groups: dict[tuple[str, str, str], list[tuple[Corpus, Record]]] = {}
+    groups: dict[tuple[str, str, Identity, int], list[Run]] = {}
     for corpus in study.corpora:
-        for system in corpus.systems:
-            key = system["sweep"], system["task"], system["name"]
-            groups.setdefault(key, []).append((corpus, system))
-    panels: dict[str, list[list[str]]] = {}
-    for (sweep, task, model), runs in groups.items():
-        corpus, first = runs[0]
-        made_by, pairs = corpus.recipe([first]), corpus.facts["stats"]["pairs"]["train"]
-        matrices = [run["metrics"]["confusion"] for _, run in runs]
-        recovered = [run["metrics"]["recovered"] for _, run in runs]
-        patterns, target = len(matrices[0][0]), first["target"]
+        pairs = corpus.facts["stats"]["pairs"]["train"]
+        for run in corpus.runs:
+            key = run.facts["sweep"], run.facts["task"], run.identity, pairs
+            groups.setdefault(key, []).append(run)
+    panels: dict[str, list[Row]] = {}
+    for (sweep, task, system, pairs), runs in groups.items():
+        matrices = [run.metrics["confusion"] for run in runs]
+        recovered = [run.metrics["recovered"] for run in runs]
+        patterns, target = len(matrices[0][0]), runs[0].facts["target"]
         complete, each = recovered.count(patterns), " ".join(map(str, recovered))
         lowest = min(max(column) for matrix in matrices for column in zip(*matrix, strict=True))
         verdict = None
         if target is not None:
-            verdict = MET if complete >= target else NOT_MET if len(runs) >= target else TOO_FEW
+            verdict = Bold(
+                MET if complete >= target else NOT_MET if len(runs) >= target else TOO_FEW
+            )
         counts = pairs, patterns, len(runs), each, complete
-        table.record(sweep, task, model, made_by, *counts, lowest, target, verdict)
-        row = [task, model, made_by, count(pairs), each, f"{complete} of {len(runs)}"]
-        row += [fixed(lowest), count(target), Bold(verdict) if verdict else MISSING]
+        row = table.record(sweep, task, system.name, recipe(runs), *counts, lowest, target, verdict)
+        row["seeds_with_all"] = f"{complete} of {len(runs)}"
         panels.setdefault(sweep, []).append(row)
-    header = ["Task", "Model", "Recipe", "Pairs", "Recovered on each seed", "Seeds with all"]
-    header += ["Lowest BLEU", "Target", "Verdict"]
     for sweep, rows in panels.items():
-        table.show(Panel(f"Sweep: {sweep}", header, rows, "lllrlrrrl"))
+        table.show_records(f"Sweep: {sweep}", rows, align="lllrlrrrl")
     return table

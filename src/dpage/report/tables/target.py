@@ -4,37 +4,29 @@ from collections.abc import Callable
 from functools import partial
 from operator import ge, lt
 from statistics import fmean
-from typing import NamedTuple
 
-from dpage.report.formats import between, fixed, over_seeds, scientific, signed, times
-from dpage.report.measurements import Record, Study, mean, net_jd, paired_interval, score
-from dpage.report.table import Bold, Panel, Table
-from dpage.report.tables.evidence import conditions
+from dpage.config.identity import BEAM, PLUS, Identity
+from dpage.report.claims import tenfold
+from dpage.report.formats import between, over_seeds, places, scientific, signed, times
+from dpage.report.measurements import Run, Study, mean, paired, paired_interval, recipe, values
+from dpage.report.table import Bold, Table
 
 MET, NOT_MET = "met", "not met"
 IN_NOISE, ON_AVERAGE = "met, within noise", "met on average only"
 
-
-def tenfold(ours: float, rival: float) -> bool:
-    return ours > 0 and ours >= 10 * rival
-
-
-class Condition(NamedTuple):
-    text: str
-    test: Callable[[float, float], bool]  # of our value, then the beam's
-
-
-CONDITIONS = {
-    "bleu": Condition("Mean BLEU at least the beam's", ge),
-    "ibleu": Condition("Mean iBLEU at least the beam's", ge),
-    "pairwise_bleu": Condition("Pairwise BLEU below the beam's", lt),
-    "jd": Condition("JD at least 10 times the beam's", tenfold),
-    "net_jd": Condition("The same, with each JD less its floor", tenfold),
+# By measure: what must be true, and its test of our value against the beam's.
+CONDITIONS: dict[str, tuple[str, Callable[[float, float], bool]]] = {
+    "bleu": ("Mean BLEU at least the beam's", ge),
+    "ibleu": ("Mean iBLEU at least the beam's", ge),
+    "pairwise_bleu": ("Pairwise BLEU below the beam's", lt),
+    "jd": ("JD at least 10 times the beam's", tenfold),
+    "net_jd": ("The same, with each JD less its floor", tenfold),
 }
+_FINE = places(4)
 
 
 def target(study: Study) -> Table:
-    names = [f"D-PAGE+{study.featured} distinct", f"Beam-{study.featured} distinct"]
+    systems = [Identity(kind, study.featured, distinct=True) for kind in (PLUS, BEAM)]
     table = Table(
         "D-PAGE+ against beam search",
         f"Both must give {study.featured} outputs that differ from each other and from the "
@@ -47,17 +39,18 @@ def target(study: Study) -> Table:
             *("difference", "difference_low", "difference_high", "seeds_true", "verdict"),
         ],
     )
+    header = ["Condition", *(one.name for one in systems), "Difference", "Interval", "Seeds"]
     for corpus in study.real:
-        ours, beams = map(corpus.runs, names)
-        where = corpus.name, corpus.recipe(ours + beams), corpus.facts["stats"]["split"], len(ours)
+        runs, beams = map(corpus.seeds, systems)
+        where = corpus.name, recipe(runs + beams), corpus.facts["stats"]["split"], len(runs)
         rows = []
         for measure, (text, test) in CONDITIONS.items():
-            if not (pairs := _by_seed(ours, beams, measure)):
+            ours, theirs, gaps = paired(runs, beams, partial(Run.value, measure=measure))
+            if not gaps:
                 continue
-            value, beam = map(fmean, zip(*pairs, strict=True))
-            true = sum(test(*pair) for pair in pairs)
-            verdict = MET if true == len(pairs) else ON_AVERAGE if test(value, beam) else NOT_MET
-            interval = paired_interval(ours, measure)
+            value, beam, true = fmean(ours), fmean(theirs), sum(map(test, ours, theirs))
+            verdict = MET if true == len(gaps) else ON_AVERAGE if test(value, beam) else NOT_MET
+            interval = paired_interval(runs, measure)
             if verdict == MET and interval and interval[0] < 0 < interval[1]:
                 verdict = IN_NOISE
             gap = value - beam, *(interval or (None, None))
@@ -65,24 +58,10 @@ def target(study: Study) -> Table:
             if test is tenfold:
                 cells = [scientific(value), scientific(beam), times(value, beam)]
             else:
-                gaps = [a - b for a, b in pairs]
-                cells = [fixed(value, 4), fixed(beam, 4), over_seeds(gaps, _fine)]
-            cells += [between(interval, _fine), f"{true} of {len(pairs)}"]
+                cells = [_FINE(value), _FINE(beam), over_seeds(gaps, signed(_FINE))]
+            cells += [between(interval, signed(_FINE)), f"{true} of {len(gaps)}"]
             rows.append([text, *cells, Bold(verdict)])
-        floor = scientific(mean(beams, "jd_floor"))
-        title = f"{corpus.heading(ours + beams)}: {conditions(corpus)}, the beam's JD floor {floor}"
-        header = ["Condition", *names, "Difference", "Interval", "Seeds", "Verdict"]
-        table.show(Panel(title, header, rows, "lrrrrrl"))
+        floor = scientific(mean(values(beams, "jd_floor")))
+        title = f"{corpus.heading(runs + beams)}: {corpus.conditions}, the beam's JD floor {floor}"
+        table.show(title, [*header, "Verdict"], rows, "lrrrrrl")
     return table
-
-
-_fine = partial(signed, places=4)
-
-
-def _by_seed(ours: list[Record], beams: list[Record], measure: str) -> list[tuple[float, float]]:
-    def value(run: Record) -> float | None:
-        return net_jd(run["metrics"]) if measure == "net_jd" else score(run, measure)
-
-    theirs = {run["seed"]: value(run) for run in beams}
-    pairs = [(value(run), theirs.get(run["seed"])) for run in ours]
-    return [(a, b) for a, b in pairs if a is not None and b is not None]

@@ -1,17 +1,16 @@
 """The paper's claims, each judged on every corpus that can speak to it."""
 
-from dataclasses import astuple, dataclass, fields
+from typing import NamedTuple
 
 from dpage.report import published
 from dpage.report.claims import CLAIMS, Claim, Results
-from dpage.report.measurements import Corpus, Record, Study, net_jd
-from dpage.report.table import Bold, Cell, Panel, Table
+from dpage.report.measurements import Corpus, Study, recipe
+from dpage.report.table import Bold, Cell, Table
 
 HOLDS, FAILS, UNTESTED = "holds", "does not hold", "not tested at this scale"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     claim: str
     corpus: str
     recipe: str
@@ -26,7 +25,7 @@ def judge(study: Study) -> list[Verdict]:
     verdicts = []
     for claim in CLAIMS:
         corpora = study.synthetic if claim.synthetic else study.real
-        nothing = Corpus("no corpus", {}, [], [])
+        nothing = Corpus("no corpus", {}, [])
         verdicts += [_judge(claim, corpus) for corpus in corpora or [nothing]]
     return verdicts
 
@@ -37,18 +36,18 @@ def claims(study: Study) -> Table:
         "A claim holds when its rule is true on every seed; our figure is that of the first seed "
         "that fails, or else of the first. A verdict speaks only for the corpus and recipe named, "
         "and the paper's figures are for the corpora named with them.",
-        [column.name for column in fields(Verdict)],
+        Verdict._fields,
     )
     rows: dict[str, list[list[Cell]]] = {}
     numbers = {claim.text: str(number) for number, claim in enumerate(CLAIMS, 1)}
     for v in judge(study):
-        table.record(*astuple(v))
+        table.record(*v)
         row: list[Cell] = [numbers[v.claim], v.claim, v.paper, v.ours, Bold(v.verdict)]
         rows.setdefault(setting(v), []).append(row)
     for title, panel in rows.items():
-        table.show(Panel(title, ["No.", "Claim", "Paper", "Ours", "Verdict"], panel, "rpppl"))
+        table.show(title, ["No.", "Claim", "Paper", "Ours", "Verdict"], panel, "rpppl")
     rules = [[numbers[claim.text], claim.rule] for claim in CLAIMS]
-    table.show(Panel("The rules", ["No.", "Holds when"], rules, "rp"))
+    table.show("The rules", ["No.", "Holds when"], rules, "rp")
     return table
 
 
@@ -60,7 +59,7 @@ def setting(verdict: Verdict) -> str:
 
 
 def _judge(claim: Claim, corpus: Corpus) -> Verdict:
-    seeds = dict.fromkeys(model["seed"] for model in corpus.models)
+    seeds = dict.fromkeys(run.seed for run in corpus.runs)
     findings = [found for seed in seeds if (found := claim.check(_ours(corpus, seed)))]
     held = sum(finding.holds for finding in findings)
     at_scale = bool(corpus.paper and corpus.facts["paper_scale"])
@@ -71,22 +70,18 @@ def _judge(claim: Claim, corpus: Corpus) -> Verdict:
     else:
         verdict = HOLDS if held == len(findings) else FAILS
         ours += f"; true on {held} of {len(findings)} seeds" if len(findings) > 1 else ""
-    made_by = corpus.recipe(s for s in corpus.systems if not s["name"].startswith("D-PAGE+"))
-    theirs = _theirs(claim, corpus)
+    made_by, theirs = recipe(corpus.runs), _theirs(claim, corpus)
     return Verdict(claim.text, corpus.name, made_by, at_scale, theirs, ours, verdict, claim.rule)
 
 
 def _ours(corpus: Corpus, seed: int) -> Results:
-    systems: dict[str, Record] = {}
-    for system in corpus.systems:
-        if system["seed"] == seed:
-            systems[system["name"]] = system["metrics"] | {"net_jd": net_jd(system["metrics"])}
-    for model in corpus.models:
-        if model["seed"] == seed and (epochs := model["epochs"]):
+    systems = {run.identity: run.metrics for run in corpus.runs if run.seed == seed}
+    for run in corpus.runs:
+        if run.seed == seed and (epochs := run.model.get("epochs")):
             # Scaled to the paper's epochs, since early stopping gives models different numbers.
-            hours = model["seconds"] / 3600 * published.EPOCHS / len(epochs)
-            systems.setdefault(model["name"], {}).update(hours=hours, shares=epochs[-1]["shares"])
-    return Results(systems, corpus.backbone(), corpus.paper)
+            hours = run.model["seconds"] / 3600 * published.EPOCHS / len(epochs)
+            systems[run.identity] = run.metrics | {"hours": hours, "shares": epochs[-1]["shares"]}
+    return Results(systems, corpus.backbone, corpus.paper)
 
 
 def _theirs(claim: Claim, corpus: Corpus) -> str:
@@ -94,5 +89,5 @@ def _theirs(claim: Claim, corpus: Corpus) -> str:
     return claim.in_words or "; ".join(
         f"{published.NAMES[name]}: {finding.figure}"
         for name in ([corpus.paper] if corpus.paper else everywhere)
-        if (finding := claim.check(Results(published.FIGURES[name], "Seq2Seq-L2", name)))
+        if (finding := claim.check(Results(published.FIGURES[name], published.BACKBONE, name)))
     )

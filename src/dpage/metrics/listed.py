@@ -1,0 +1,25 @@
+"""The metrics that the evidence table shows, in its order. docs/extending.md adds one."""
+
+from typing import Literal, NamedTuple
+
+
+class Metric(NamedTuple):
+    key: str  # in the scores, and in a CSV file's header
+    heading: str  # of its printed column
+    style: Literal["fixed", "percent", "scientific"] = "fixed"
+    by_decoder: bool = False  # whether the table of single decoders shows it too
+    # "module:function", for a metric that is not counted in the common pass over the texts.
+    function: str | None = None
+
+
+METRICS = [
+    Metric("bleu", "BLEU", by_decoder=True),
+    Metric("ibleu", "iBLEU"),
+    Metric("pairwise_bleu", "Pairwise BLEU"),
+    Metric("jd", "JD", "scientific"),
+    Metric("jd_floor", "JD floor", "scientific"),
+    Metric("coverage", "Coverage", "percent"),
+    Metric("copies", "Copies", "percent"),
+    Metric("duplicates", "Duplicates", "percent"),
+    Metric("flagged", "Flagged", "percent"),
+]
