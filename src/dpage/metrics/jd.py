@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from dpage.metrics.checks import Rows, check_items
-from dpage.metrics.tokens import Floats, Ints, Written, written
+from dpage.metrics.tokens import Flags, Floats, Ints, Written, written
 
 SHUFFLES = 5
 TOP_WORDS = 10
@@ -39,10 +39,15 @@ def top_words(counts: Floats, vocabulary: list[str]) -> list[list[str]]:
     ]
 
 
-def noise_floor(text: Written, seed: int) -> float:
-    """JD when chance decides which decoder wrote which of an item's outputs."""
+def noise_floor(text: Written, given: Flags, seed: int) -> float:
+    """JD when chance decides which decoder wrote which of an item's outputs.
+
+    `given` is (items, decoders). A decoder that gave an item no output is dealt none.
+    """
     rng = np.random.default_rng(seed)
     shuffles = (rng.permuted(_owners(text), axis=1) for _ in range(SHUFFLES))
+    if not given.all():
+        shuffles = (_among_given(owners, given) for owners in shuffles)
     return float(np.mean([divergence(_count(text, _cells(text, owners))) for owners in shuffles]))
 
 
@@ -68,6 +73,13 @@ def _terms(counts: Floats) -> Floats:
 def _owners(text: Written) -> Ints:
     items, decoders = text.lengths.shape
     return np.tile(np.arange(decoders), (items, 1))
+
+
+def _among_given(owners: Ints, given: Flags) -> Ints:
+    """Each item's shuffle, less the decoders that gave it nothing. A gap has no words to own."""
+    dealt = np.zeros_like(owners)
+    dealt[given] = owners[np.take_along_axis(given, owners, axis=1)]
+    return dealt
 
 
 def _cells(text: Written, owners: Ints) -> Ints:

@@ -7,8 +7,9 @@ class Metric(NamedTuple):
     key: str  # in the scores, and in a CSV file's header
     heading: str  # of its printed column
     style: Literal["fixed", "percent", "scientific"] = "fixed"
-    by_decoder: bool = False  # whether the table of single decoders shows it too
-    # "module:function", for a metric that is not counted in the common pass over the texts.
+    by_decoder: bool = False  # whether each decoder has its own value, for the decoders' table
+    # "module:function", which measures one item. Without it, the value comes from elsewhere:
+    # from the common pass over the texts in summary.py, or for `flagged` from the search.
     function: str | None = None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
@@ -55,6 +56,7 @@ def _load(model: str) -> Callable[[list[str]], Floats]:
     limit = min(tokenizer.model_max_length, MAX_TOKENS)
 
     def embed(texts: list[str]) -> Floats:
+        texts = [normalize("NFC", text) for text in texts]
         batch = tokenizer(
             texts, padding=True, truncation=True, max_length=limit, return_tensors="pt"
         ).to(device)

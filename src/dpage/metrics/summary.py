@@ -2,26 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import sacrebleu
-from numpy.typing import NDArray
 
 from dpage.errors import DpageError
+from dpage.metrics.added import added_metrics
 from dpage.metrics.bleu import against_each_other, against_references, against_source, corpus_bleu
 from dpage.metrics.bootstrap import centred_interval, draws, interval, weighted_sum
 from dpage.metrics.checks import Rows, check_items
 from dpage.metrics.distinct import distinct_share
+from dpage.metrics.gaps import Gapped, without_gaps
 from dpage.metrics.jd import divergence, noise_floor, resampled, top_words, word_counts
 from dpage.metrics.ngrams import count_ngrams
 from dpage.metrics.repeats import cut_or_padded, exact_repeats
 from dpage.metrics.sari import item_sari
-from dpage.metrics.tokens import Chunk, Floats, Vocabulary, Written, chunks, output_words
+from dpage.metrics.tokens import (
+    Chunk,
+    Floats,
+    Statistics,
+    Vocabulary,
+    Written,
+    chunks,
+    output_words,
+)
 
 IBLEU_ALPHA = 0.8
-
-Statistics = dict[str, NDArray[Any]]  # the first axis of each is the item
 
 
 def score(
@@ -34,32 +41,58 @@ def score(
     seed: int = 0,
 ) -> dict[str, Any]:
     """Every metric, ready for JSON, with 95% bootstrap intervals if `resamples` is above 0."""
+    check_items(outputs, sources=sources, references=references)
+    return score_with_gaps(sources, outputs, references, tokenize, resamples, seed)
+
+
+def score_with_gaps(
+    sources: Sequence[str],
+    outputs: Gapped,
+    references: Rows,
+    tokenize: str = "none",
+    resamples: int = 0,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """`score` of the outputs that are not None. The caller has checked the shapes."""
     _check_bootstrap(resamples, seed, fewest=0)
-    statistics, text = _gather(sources, outputs, references, tokenize)
-    items, decoders = text.lengths.shape
-    counts = word_counts(text)
+    items, decoders = len(outputs), len(outputs[0])
+    if any(None in row for row in outputs):
+        given = np.array([[output is not None for output in row] for row in outputs])
+        filled = [[output or "" for output in row] for row in outputs]
+        statistics, text = _gather(sources, filled, references, tokenize)
+        statistics = without_gaps(statistics, given)
+    else:
+        given = np.ones((items, decoders), bool)
+        statistics, text = _gather(sources, cast(Rows, outputs), references, tokenize)
+    counts, each, per_item = word_counts(text), given.sum(0), float(given.sum()) / items
     result = {
         "items": items,
         "decoders": decoders,
-        "signature": f"bleu:add-1|sari:xu2016|jd:add-1|tok:{tokenize}"
+        "signature": f"bleu:add-1|sari:xu2016|refs:all|jd:add-1|norm:nfc|tok:{tokenize}"
         f"|sacrebleu:{sacrebleu.__version__}",
         **_aggregate(statistics, np.ones(items)),
-        "length": text.lengths.mean(0).tolist(),
-        "cut_or_padded": statistics["cut_or_padded"].mean(0).tolist(),
+        "length": (text.lengths.sum(0) / each).tolist(),
+        "cut_or_padded": (statistics["cut_or_padded"].sum(0) / each).tolist(),
         "source_length": float(statistics["source_length"].mean()),
         "distinct_1": distinct_share(text, 1),
         "distinct_2": distinct_share(text, 2),
         "jd": divergence(counts),
-        "jd_floor": noise_floor(text, seed) if decoders > 1 else None,
-        "copies": float(statistics["copies"].mean()) / decoders,
-        "duplicates": float(statistics["duplicates"].mean()) / decoders,
-        "empty": float((text.lengths == 0).mean()),
+        "jd_floor": noise_floor(text, given, seed) if decoders > 1 else None,
+        "copies": float(statistics["copies"].mean()) / per_item,
+        "duplicates": float(statistics["duplicates"].mean()) / per_item,
+        "empty": float((text.lengths[given] == 0).mean()),
         "top_words": top_words(counts, text.vocabulary),
     }
+    added = added_metrics(sources, outputs, references, tokenize)
+    if taken := sorted(added.keys() & result.keys()):
+        raise DpageError(f"metrics/listed.py: there is already a metric with the key {taken[0]}")
+    result |= added
     if resamples:
         samples = [_means(statistics, drawn) for drawn in draws(items, resamples, seed)]
         result["intervals"] = {
-            name: None if result[name] is None else interval([means[name] for means in samples])
+            name: interval(found)
+            if (found := [one[name] for one in samples if name in one])
+            else None
             for name in ("bleu", "sari", "ibleu", "pairwise_bleu", "coverage")
         }
         spread = resampled(text, draws(items, resamples, seed))
@@ -82,6 +115,8 @@ def paired_difference(
     `pairwise_bleu` is None if either has only one decoder.
     """
     _check_bootstrap(resamples, seed, fewest=1)
+    for outputs in (outputs_a, outputs_b):
+        check_items(outputs, sources=sources, references=references)
     a, b = (_gather(sources, rows, references, tokenize)[0] for rows in (outputs_a, outputs_b))
 
     def difference(weights: Floats) -> dict[str, float]:
@@ -108,7 +143,6 @@ def _check_bootstrap(resamples: int, seed: int, fewest: int) -> None:
 def _gather(
     sources: Sequence[str], outputs: Rows, references: Rows, tokenize: str
 ) -> tuple[Statistics, Written]:
-    check_items(outputs, sources=sources, references=references)
     vocabulary = Vocabulary(tokenize)
     parts = defaultdict(list)
     words = []
@@ -145,19 +179,28 @@ def _aggregate(statistics: Statistics, weights: Floats) -> dict[str, Any]:
 
     bleu = [corpus_bleu(decoder) for decoder in total("bleu")]
     self_bleu = [corpus_bleu(decoder) for decoder in total("self_bleu")]
+    if "given" in statistics:  # a resample may miss a rare decoder, or every item with a pair
+        each, paired = np.maximum(total("given"), 1), total("given").sum() > len(weights)
+    else:
+        each, paired = np.array(len(weights)), len(bleu) > 1
     return {
         "bleu": bleu,
-        "sari": (total("sari") / len(weights)).tolist(),
+        "sari": (total("sari") / each).tolist(),
         "ibleu": [
             IBLEU_ALPHA * fidelity - (1 - IBLEU_ALPHA) * copying
             for fidelity, copying in zip(bleu, self_bleu, strict=True)
         ],
         "self_bleu": self_bleu,
-        "pairwise_bleu": corpus_bleu(total("pairwise_bleu")) if len(bleu) > 1 else None,
+        "pairwise_bleu": corpus_bleu(total("pairwise_bleu")) if paired else None,
         "coverage": float(total("covered") / total("references")),
     }
 
 
 def _means(statistics: Statistics, weights: Floats) -> dict[str, float]:
-    values = _aggregate(statistics, weights)
-    return {name: float(np.mean(value)) for name, value in values.items() if value is not None}
+    """Over the decoders. Where there are gaps, each counts by how many outputs it gave."""
+    each = weighted_sum(weights, statistics["given"]) if "given" in statistics else None
+    return {
+        name: float(np.average(value, weights=each)) if isinstance(value, list) else value
+        for name, value in _aggregate(statistics, weights).items()
+        if value is not None
+    }

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
+from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,8 @@ from dpage.metrics.checks import Rows
 
 Ints = NDArray[np.integer]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Statistics = dict[str, NDArray[Any]]  # the first axis of each is the item
 
 TOKENIZERS = ("none", "13a", "intl", "char")
 CHUNK_CHARACTERS = 200_000  # small enough that a chunk's tables stay in the processor's cache
@@ -23,7 +27,7 @@ class Vocabulary:
     """Gives every word an id of its own: no word is unknown, and none is special."""
 
     def __init__(self, tokenize: str) -> None:
-        self._split = _splitter(tokenize)
+        self._split = splitter(tokenize)
         self._ids: defaultdict[str, int] = defaultdict(count().__next__)
 
     def words(self) -> list[str]:
@@ -41,13 +45,14 @@ class Vocabulary:
         return np.fromiter(ids, np.int32, len(ids)), np.array(lengths), spaced
 
 
-def _splitter(tokenize: str) -> Callable[[str], list[str]]:
+def splitter(tokenize: str) -> Callable[[str], list[str]]:
+    """Text to tokens. An accent is the same whether or not it is composed with its letter."""
     if tokenize not in TOKENIZERS:
         raise DpageError(f"tokenize must be one of {', '.join(TOKENIZERS)}, not {tokenize!r}")
     if tokenize == "none":
-        return str.split
+        return lambda text: normalize("NFC", text).split()
     tokenizer = BLEU(tokenize=tokenize).tokenizer
-    return lambda text: str(tokenizer(text.rstrip())).split()
+    return lambda text: str(tokenizer(normalize("NFC", text).rstrip())).split()
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from dpage.config.base import checked
 from dpage.config.corpus import Corpus
 from dpage.config.settings import HARMLESS, Decoding, Training
 from dpage.config.study import Params
+from dpage.metrics.listed import METRICS
 from dpage.study import fingerprint
 from dpage.study.systems import TOP, Keys, System, Variant
 
@@ -89,12 +90,13 @@ class Setup:
         plain = system.minor or self.corpus.synthetic
         arguments = {
             "picks": system.picks,
-            "sort": system.sort,
+            "edit": system.edit_path,
             "rival_picks": rival.picks if rival else None,
             "tokenize": self.params.scoring.tokenize,
             "resamples": 0 if plain else self.params.scoring.resamples,
             "confuse": self.corpus.synthetic,
             "meaning": meaning,
+            "added": [[one.key, one.function, one.by_decoder] for one in METRICS if one.function],
         }
         return self._job("score", system.name, arguments, None, data=self.data(), **inputs)
 

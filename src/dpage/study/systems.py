@@ -1,24 +1,21 @@
 """The systems that a study compares: each is a model, a search, and a choice of its outputs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any
 
-from dpage.config.identity import (
-    BEAM,
-    COPY,
-    DPAGE,
-    NOISE,
-    PLUS,
-    SEQ2SEQ,
-    SORTED_BEAM,
-    VAE,
-    Identity,
-)
+from dpage.config.identity import BEAM, COPY, DPAGE, NOISE, PLUS, SEQ2SEQ, VAE, Identity
 from dpage.config.study import Params
 
 Keys = Mapping[str, Any]
+Edit = Callable[[list[str], list[list[str]]], list[list[str]]]  # sources and outputs to outputs
 
+BASELINES = [  # files of baselines/, each with a function `system`; docs/extending.md adds one
+    "sampling",
+    "diverse_beam",
+    "sorted_beam",
+]
 SYNTHETIC_PATTERNS = 5
 TOP = (2, 4)  # the lengths of Table 4's lists, which it shows for K up to the last
 
@@ -38,16 +35,21 @@ class Variant:
 @dataclass(frozen=True)
 class System:
     identity: Identity
-    model: Variant | None  # None copies the source
+    model: Variant | None  # None copies the source, once for each pick
     picks: list[tuple[int, int]]  # each output's decoder, and its rank in that decoder's list
     decoders: int = 1  # that the search runs; systems with the same search share its job
     best: int = 1  # the length of the lists that it keeps
     decoding: Keys = field(default_factory=dict)
-    sort: bool = False  # whether each source's outputs are then sorted by their words
+    edit: Edit | None = None  # changes the outputs before they are scored
 
     @property
     def name(self) -> str:
         return self.identity.name
+
+    @property
+    def edit_path(self) -> str | None:
+        """The edit as "module:function", by which the job that scores it finds it."""
+        return f"{self.edit.__module__}:{self.edit.__qualname__}" if self.edit else None
 
     @property
     def minor(self) -> bool:
@@ -120,13 +122,12 @@ def featured(params: Params, layers: int) -> list[System]:
     """What the evidence for D-PAGE+ compares, at one K."""
     k, backbone = params.featured, seq2seq(layers)
     searches = [beam(backbone, k), dpage(k), plus(params, k)]
+    files = [import_module(f"dpage.study.baselines.{name}") for name in BASELINES]
     return [
         System(Identity(COPY), None, [(0, 0)]),
-        ranks(Identity("Sampling", k), backbone, k, decoding={"search": "sample"}),
-        ranks(Identity("DiverseBeam", k), backbone, k, decoding={"search": "diverse"}),
+        *(file.system(backbone, k) for file in files),
         *searches,
         *map(distinct, searches),
-        distinct(ranks(Identity(SORTED_BEAM, k), backbone, k, sort=True)),
     ]
 
 

@@ -2,13 +2,14 @@
 
 import json
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from dpage import metrics
 from dpage.data.prepare import read_items
+from dpage.errors import DpageError
 from dpage.files import write_json
 from dpage.metrics.meaning import meaning_kept
-from dpage.rewriting.sorting import sorted_by_words
 
 SAMPLES = 100
 MEANING_ITEMS = 500  # an embedding model is slow, and the test items are in random order
@@ -27,12 +28,16 @@ def run(
     data: str,
     outputs: str | None = None,
     rival: str | None = None,
-    sort: bool = False,
+    edit: str | None = None,
+    added: object = None,
 ) -> None:
+    """`added` names the metrics with files of their own, so that listing one makes a new job."""
     sources, references = read_items(Path(data), "test")
-    rows, flagged = _read(outputs, picks) if outputs else ([[text] for text in sources], 0)
-    if sort:
-        rows = sorted_by_words(rows)
+    rows, flagged = _read(outputs, picks) if outputs else ([[s] * len(picks) for s in sources], 0)
+    if edit:
+        rows = resolve_name(edit)(sources, rows)
+        if [len(row) for row in rows] != [len(picks)] * len(sources):
+            raise DpageError(f"{edit} should return {len(picks)} outputs for each source")
     options: dict[str, Any] = {"tokenize": tokenize, "resamples": resamples}
     scores = metrics.score(sources, rows, references, **options)
     scores["flagged"] = flagged / (len(rows) * len(picks))
