@@ -47,24 +47,30 @@ Targets = Annotated[
     str | None, Option(metavar="FILE", help="The targets, if the pairs are two parallel files.")
 ]
 Column = Annotated[str, Option(metavar="NAME", help="The column's name in the header.")]
+Keep = Annotated[
+    list[str] | None, Option(metavar="COLUMN=VALUE", help="Use only such rows; also >= and <=.")
+]
+Check = Annotated[bool, Option(help="Refuse a column that looks like labels or ids.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The text's encoding.")]
 Style = Annotated[Format, Option("--format", help="For people, or one JSON object a line.")]
 
 
 @app.command()
 def train(
-    pairs: Annotated[str, Argument(metavar="PAIRS", help=".tsv, .csv or .jsonl, maybe .gz.")],
+    pairs: Annotated[str, Argument(metavar="PAIRS", help=".tsv, .csv or .json(l), maybe .gz.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to train into.")],
     patterns: Annotated[int | None, Option(metavar="K", help="How many; 4 by default.")] = None,
     settings: Settings = None,
     targets: Targets = None,
     source_column: Column = "source",
     target_column: Column = "target",
+    keep: Keep = None,
+    check_columns: Check = True,
     encoding: Encoding = "utf-8",
     overwrite: Annotated[bool, Option("--overwrite", help="Replace another model.")] = False,
 ) -> None:
     """Train on pairs of texts. The same command resumes a run that was stopped."""
-    file = _pair_file(pairs, targets, source_column, target_column, encoding)
+    file = _pair_file(pairs, targets, source_column, target_column, encoding, keep, check_columns)
     given = _parse(settings) | ({} if patterns is None else {"patterns": patterns})
     from dpage.describe import held_out_summary
     from dpage.training.from_file import train_on_file
@@ -126,6 +132,8 @@ def score(
     targets: Targets = None,
     source_column: Column = "source",
     target_column: Column = "target",
+    keep: Keep = None,
+    check_columns: Check = True,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Print the outputs' fidelity and diversity as one JSON object."""
@@ -133,7 +141,9 @@ def score(
     from dpage.metrics.outputs import score_file
 
     dropped: Counter[str] = Counter()
-    file = _pair_file(references, targets, source_column, target_column, encoding)
+    file = _pair_file(
+        references, targets, source_column, target_column, encoding, keep, check_columns
+    )
     result = score_file(outputs, read_pairs(file, dropped), tokenize=tokenize, resamples=resamples)
     for reason, count in (+dropped).items():
         log.warning("dropped %d of the references: %s", count, reason)
@@ -186,9 +196,12 @@ def job(spec: Annotated[Path, Argument(help="A file of scratch/jobs/.")]) -> Non
     run_job(spec)
 
 
-def _pair_file(path: str, targets: str | None, source: str, target: str, encoding: str) -> PairFile:
+def _pair_file(
+    path: str, targets: str | None, source: str, target: str, encoding: str, keep: Keep, check: bool
+) -> PairFile:
     columns = {"source_column": source, "target_column": target}
-    values = {"path": path, "target_path": targets, "encoding": encoding}
+    values: dict[str, Any] = {"path": path, "target_path": targets, "encoding": encoding}
+    values |= {"keep": keep, "check_columns": check}
     return checked(PairFile, values | columns, path)
 
 

@@ -1,5 +1,6 @@
 """The kinds of corpus, and how each is split. Default sizes are the paper's."""
 
+import re
 from math import perm
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self
@@ -11,6 +12,8 @@ from dpage.config.base import Config
 Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Translation = Literal["asv", "bbe", "dar", "kjv", "web", "ylt"]
+
+CONDITION = re.compile(r"^\s*([^<>=!\s][^<>=!]*)(>=|<=|=)([^<>=]*)$")  # of `PairFile.keep`
 
 
 def _paths(*names: str | None) -> list[Path]:
@@ -46,6 +49,18 @@ class PairFile(RealCorpus):
     source_column: str = Field("source", min_length=1)
     target_column: str = Field("target", min_length=1)
     encoding: str = "utf-8"
+    keep: list[str] = Field([])  # only rows that meet all of these, such as "is_duplicate=1"
+    check_columns: bool = True  # refuse a column that looks like labels or ids
+
+    @field_validator("keep", mode="before")
+    @classmethod
+    def _conditions(cls, keep: object) -> object:
+        conditions = list(keep) if isinstance(keep, list | tuple) else [keep] if keep else []
+        for condition in conditions:
+            match = CONDITION.match(condition) if isinstance(condition, str) else None
+            if not match or (match[2] != "=" and not re.fullmatch(r"\s*-?\d*\.?\d+", match[3])):
+                raise ValueError("must be COLUMN=VALUE, COLUMN>=NUMBER or COLUMN<=NUMBER")
+        return conditions
 
     @model_validator(mode="after")
     def _two_columns(self) -> Self:

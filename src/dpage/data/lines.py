@@ -23,21 +23,27 @@ _UNDECODABLE = "\udcff"
 codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))
 
 
-def read_lines(path: Path | None, encoding: str | None = None) -> Iterator[str]:
+def read_lines(
+    path: Path | None, encoding: str | None = None, *, any_length: bool = False
+) -> Iterator[str]:
     """Yield the lines of a file, or of standard input for None, without their line ends.
 
     An `encoding` of None is UTF-8 where the user has no option to name another.
     """
     if path is None:
-        yield from decode_lines(sys.stdin.buffer, "standard input", encoding)
+        yield from decode_lines(sys.stdin.buffer, "standard input", encoding, any_length=any_length)
         return
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with reading(path), opener(path, "rb") as stream:
-        yield from decode_lines(stream, str(path), encoding)
+        yield from decode_lines(stream, str(path), encoding, any_length=any_length)
 
 
 def decode_lines(
-    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str | None = None
+    stream: IO[bytes] | gzip.GzipFile,
+    name: str,
+    encoding: str | None = None,
+    *,
+    any_length: bool = False,
 ) -> Iterator[str]:
     """Yield the lines of an open stream, which `name` stands for in messages."""
     try:
@@ -45,13 +51,14 @@ def decode_lines(
     except LookupError:
         raise DpageError(f"{name}: unknown encoding {encoding!r}; try utf-8 or cp1252") from None
     number = 0
+    # Room for a byte-order mark, CRLF and one character too many.
+    readline = partial(text.readline, -1 if any_length else MAX_LINE + 4)
     try:
-        # Room for a byte-order mark, CRLF and one character too many.
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 4), ""), 1):
+        for number, line in enumerate(iter(readline, ""), 1):
             if number == 1 and "\r" in line.rstrip("\r\n") and not line.endswith("\n"):
                 _check(line[:MAX_LINE], f"{name}, line 1", encoding)
                 raise DpageError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
-            if "\0" in line or _UNDECODABLE in line or len(line) > MAX_LINE:
+            if "\0" in line or _UNDECODABLE in line or (len(line) > MAX_LINE and not any_length):
                 _check(line, f"{name}, line {number}", encoding)
             yield line.rstrip("\r\n").removeprefix("\ufeff")
     except UnicodeError:

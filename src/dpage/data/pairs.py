@@ -1,41 +1,68 @@
-"""A user's pairs, from TSV, CSV, JSON Lines or two parallel files."""
+"""A user's pairs, from TSV, CSV, JSON or two parallel files."""
 
-import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
+from dpage.data.columns import Record, has_named
+from dpage.data.json_pairs import read_json
 from dpage.data.lines import read_lines
-from dpage.data.tabular import column_key, read_table
+from dpage.data.selection import selected
+from dpage.data.suitability import SAMPLE, check_columns
+from dpage.data.tabular import read_table
 from dpage.errors import DpageError
+
+log = logging.getLogger(__name__)
 
 Pair = tuple[str, str]
 
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # which JSON's escapes can spell
+
+def format_of(file: PairFile) -> str:
+    """How the file is read, which its name decides."""
+    if file.target_path is not None:
+        return "parallel"
+    extension = Path(file.path.lower().removesuffix(".gz")).suffix
+    formats = {".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+    return formats.get(extension, "tsv")
 
 
 def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
     """Yield the file's pairs in order, and count each row left out under its reason."""
-    extension = Path(file.path.lower().removesuffix(".gz")).suffix
-    if file.target_path is not None:
-        raw = read_parallel(Path(file.path), Path(file.target_path), file.encoding)
-    elif extension in (".jsonl", ".ndjson", ".json"):
-        raw = _read_json_lines(file)
-    else:
-        raw = read_table(file, extension == ".csv", dropped)
     before = dropped.copy()
-    pairs = cleaned(raw, dropped)
-    first = next(pairs, None)
-    if first is None:
+    raw, unit = _records(file, dropped)
+    records = (
+        Record(record.number, *pair, record.others)
+        for record in selected(raw, file, unit, dropped)
+        if (pair := _clean(record.source, record.target, dropped))
+    )
+    sample = list(islice(records, SAMPLE))
+    if not sample:
         hint = "" if file.target_path else "; each row needs a source and a target"
-        if extension not in (".csv", ".jsonl", ".ndjson", ".json") and hint:
+        if format_of(file) == "tsv":
             hint += ", with a tab between them"
         raise DpageError(no_pairs(file.path, dropped - before) + hint)
-    yield first
-    yield from pairs
+    if file.check_columns:
+        check_columns(sample, file, unit)
+    number, source, target, _ = sample[0]
+    log.info("%s, %s %d: the first pair is %.80r → %.80r", file.path, unit, number, source, target)
+    for record in chain(sample, records):
+        yield record.source, record.target
+
+
+def _records(file: PairFile, dropped: Counter[str]) -> tuple[Iterator[Record], str]:
+    """The file's records, and what their numbers count."""
+    if file.target_path is not None:
+        if not has_named(("source", "target"), file):
+            log.warning("%s: parallel files have no columns, so their names are unused", file.path)
+        pairs = read_parallel(Path(file.path), Path(file.target_path), file.encoding)
+        return (Record(number, *pair) for number, pair in enumerate(pairs, 1)), "line"
+    if format_of(file) in ("json", "jsonl"):
+        return read_json(file, format_of(file) == "json")
+    return read_table(file, format_of(file) == "csv", dropped), "line"
 
 
 def no_pairs(name: str, dropped: Counter[str]) -> str:
@@ -46,11 +73,16 @@ def no_pairs(name: str, dropped: Counter[str]) -> str:
 def cleaned(pairs: Iterable[Pair], dropped: Counter[str]) -> Iterator[Pair]:
     """Make each text fit a cell of a TSV file, and leave out the pairs that lack a side."""
     for source, target in pairs:
-        source, target = _one_line(source), _one_line(target)
-        if source and target:
-            yield source, target
-        else:
-            dropped["no target" if source else "no source" if target else "empty row"] += 1
+        if pair := _clean(source, target, dropped):
+            yield pair
+
+
+def _clean(source: str, target: str, dropped: Counter[str]) -> Pair | None:
+    source, target = _one_line(source), _one_line(target)
+    if source and target:
+        return source, target
+    dropped["no target" if source else "no source" if target else "empty row"] += 1
+    return None
 
 
 def _one_line(text: str) -> str:
@@ -71,33 +103,3 @@ def read_parallel(sources: Path, targets: Path, encoding: str = "utf-8") -> Iter
                 "parallel files need the same number"
             )
         yield source, target
-
-
-def _read_json_lines(file: PairFile) -> Iterator[Pair]:
-    # Numbers keep their spelling: 1.50 must not become 1.5.
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
-    for number, line in enumerate(read_lines(Path(file.path), file.encoding), 1):
-        if not line.strip():
-            yield "", ""
-            continue
-        where = f"{file.path}, line {number}"
-        try:
-            record = decoder.decode(line)
-        except (json.JSONDecodeError, RecursionError) as error:
-            cause = getattr(error, "msg", "nested too deeply")
-            raise DpageError(f"{where}: not one JSON object on one line ({cause})") from None
-        if not isinstance(record, dict):
-            raise DpageError(f"{where}: not a JSON object; JSON Lines has one on each line")
-        yield _field(record, file.source_column, where), _field(record, file.target_column, where)
-
-
-def _field(record: dict[str, object], name: str, where: str) -> str:
-    keys = [name] if name in record else [k for k in record if column_key(k) == column_key(name)]
-    if not keys:
-        raise DpageError(f"{where}: no key {name!r} among {list(record)[:10]}")
-    value = record[keys[0]]
-    if value is None:
-        return ""
-    if not isinstance(value, str) or _NOT_TEXT.search(value):
-        raise DpageError(f"{where}: {name!r} must be a text, not {value!r:.40}")
-    return value

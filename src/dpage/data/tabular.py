@@ -10,22 +10,22 @@ from itertools import chain, islice
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
+from dpage.data.columns import Record, advice, candidates, choose, column_key, has_named
 from dpage.data.lines import read_lines
 from dpage.errors import DpageError
 
+log = logging.getLogger(__name__)
+
 HEAD = 50  # lines in which the header and the delimiter are looked for
 
-_SPREADSHEET_QUOTING = re.compile(r'"[^"]*(""[^"]*)+"')
+_QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
+_HALF_QUOTED = re.compile(r'"[^"\t]*|[^"\t]*"')  # a line of a quoted cell that has several
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 
-def column_key(name: str) -> str:
-    return name.strip().casefold()
-
-
-def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
-    """Yield the source and target cell of each row below the header, if there is one."""
+def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[Record]:
+    """Yield each row below the header, if there is one."""
     lines = read_lines(Path(file.path), file.encoding)
     head = list(islice(lines, HEAD))
     if is_csv:
@@ -33,65 +33,92 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
     else:
         rows = _tsv_rows(chain(head, lines), file)
     first = list(islice(rows, HEAD))
-    at = next((i for i, (_, cells) in enumerate(first) if _is_header(cells, file)), None)
+    at = _find_header(first, file)
     if at is None:
         _check_needs_no_header(first, file)
-        yield from _cells(chain(first, rows), (0, 1), None, file, dropped)
+        log.info("%s: no header, so sources from column 1, targets from column 2", file.path)
+        yield from _unnamed(chain(first, rows), file)
         return
     if at:
         dropped["above the header"] += at
-    _, header = first[at]
-    columns = (
-        _column(file.source_column, first[at], file),
-        _column(file.target_column, first[at], file),
-    )
-    yield from _cells(chain(first[at + 1 :], rows), columns, header, file, dropped)
-
-
-def _cells(
-    rows: Iterable[Row],
-    columns: tuple[int, int],
-    header: list[str] | None,
-    file: PairFile,
-    dropped: Counter[str],
-) -> Iterator[tuple[str, str]]:
-    width = len(header) if header else 2
-    for number, cells in rows:
-        if len(cells) > width and any(cell.strip() for cell in cells[width:]):
-            # Taking two of them could cut a text at a stray delimiter, or take an id for a text.
-            fix = "the header has" if header else "a file without a source/target header has"
-            raise DpageError(f"{file.path}, line {number}: {len(cells)} cells, but {fix} {width}")
+    number, header = first[at]
+    if not is_csv:
+        _check_unquoted(first[at], file)
+    source, target = map(header.index, choose(header, file, f"{file.path}, line {number}"))
+    others = [(i, name) for i, name in enumerate(header) if i not in (source, target)]
+    for number, cells in chain(first[at + 1 :], rows):
+        if _width(cells) > len(header):  # a stray delimiter has cut a text
+            raise DpageError(
+                f"{file.path}, line {number}: {len(cells)} cells, but the header has {len(header)}"
+            )
         if cells == header:
             dropped["repeated header"] += 1
             continue
-        cells += [""] * (width - len(cells))
-        yield cells[columns[0]], cells[columns[1]]
+        cells += [""] * (len(header) - len(cells))
+        yield Record(number, cells[source], cells[target], {name: cells[i] for i, name in others})
 
 
-def _is_header(cells: Iterable[str], file: PairFile) -> bool:
-    names = {column_key(file.source_column), column_key(file.target_column)}
-    return names <= set(map(column_key, cells))
+def _unnamed(rows: Iterable[Row], file: PairFile) -> Iterator[Record]:
+    started = False
+    for number, cells in rows:
+        if len(cells) > 2 and _width(cells) > 2:
+            # Taking two of them could cut a text at a stray delimiter, or take an id for a text.
+            remedy = f"add a header if {_shown(cells)} is none, and {advice(cells)}"
+            if started:
+                remedy = "look for a stray delimiter, or add a header"
+            raise DpageError(
+                f"{file.path}, line {number}: {len(cells)} cells, "
+                f"but a file without a source/target header has 2; {remedy}"
+            )
+        started = started or _width(cells) == 2
+        yield Record(number, cells[0] if cells else "", cells[1] if len(cells) > 1 else "")
 
 
-def _column(name: str, header: Row, file: PairFile) -> int:
+def _shown(cells: list[str]) -> str:
+    return str([cell if len(cell) <= 20 else f"{cell[:20]}…" for cell in cells[:10]])
+
+
+def _width(cells: list[str]) -> int:
+    """The number of cells, less empty ones at the end."""
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def _find_header(rows: list[Row], file: PairFile) -> int | None:
+    for at, (_, cells) in enumerate(rows):
+        if has_named(cells, file):
+            return at
+    # Common names are also words that a file of short pairs may hold. So in a row of two they
+    # count only where a table starts: at the top, or below a title or an empty row.
+    starts = True
+    for at, (_, cells) in enumerate(rows):
+        if (starts or _width(cells) > 2) and all(candidates(cells, file)):
+            return at
+        starts = _width(cells) == 0 or (starts and _width(cells) == 1)
+    return None
+
+
+def _check_unquoted(header: Row, file: PairFile) -> None:
     number, cells = header
-    found = [i for i, cell in enumerate(cells) if column_key(cell) == column_key(name)]
-    if len(found) > 1:
-        raise DpageError(f"{file.path}, line {number}: {len(found)} columns are named {name!r}")
-    return found[0]
+    if not has_named(cells, file) and any(map(_QUOTED.fullmatch, cells)):
+        raise DpageError(
+            f"{file.path}, line {number}: the header is in quotes, but TSV has no quoting; "
+            "give the file the extension .csv"
+        )
 
 
 def _check_needs_no_header(rows: list[Row], file: PairFile) -> None:
     for number, cells in rows:
-        if _is_header((cell.strip('"') for cell in cells), file):
-            raise DpageError(
-                f"{file.path}, line {number}: the header is in quotes, but TSV has no quoting; "
-                "give the file the extension .csv"
-            )
+        if has_named((cell.strip('"') for cell in cells), file):
+            _check_unquoted((number, cells), file)
     if (column_key(file.source_column), column_key(file.target_column)) != ("source", "target"):
+        top = next((cells for _, cells in rows if _width(cells) > 1), None)
         raise DpageError(
             f"{file.path}: no header with the columns {file.source_column!r} and "
             f"{file.target_column!r} in the first {HEAD} rows"
+            + (f"; the table starts with {_shown(top)}" if top else "")
         )
 
 
@@ -99,12 +126,13 @@ def _tsv_rows(lines: Iterable[str], file: PairFile) -> Iterator[Row]:
     warned = False
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
-        if '""' in line and not warned and any(map(_SPREADSHEET_QUOTING.fullmatch, cells)):
-            warned = True
-            logging.getLogger(__name__).warning(
-                f"{file.path}, line {number}: TSV has no quoting, so these quotes are kept; "
-                "if a spreadsheet added them, give the file the extension .csv"
-            )
+        if '"' in line and not warned:
+            warned = any(map(_QUOTED.fullmatch, cells)) or bool(_HALF_QUOTED.fullmatch(line))
+            if warned:
+                log.warning(
+                    f"{file.path}, line {number}: TSV has no quoting, so these quotes are kept; "
+                    "if a spreadsheet added them, give the file the extension .csv"
+                )
         yield number, cells
 
 
@@ -126,14 +154,13 @@ def _delimiter(head: list[str], file: PairFile) -> str:
     """The delimiter that shows a header, or else the one that cuts most rows in two."""
     in_two = {}
     for delimiter in ",;\t":
-        widths = []
+        rows: list[Row] = []
         # Quoting breaks under a wrong delimiter, and where `head` ends inside a cell.
         with suppress(DpageError):
-            for _, cells in _csv_rows(head, delimiter, file):
-                if _is_header(cells, file):
-                    return delimiter
-                if filled := [i for i, cell in enumerate(cells, 1) if cell.strip()]:
-                    widths.append(filled[-1])
+            rows.extend(_csv_rows(head, delimiter, file))
+        if _find_header(rows, file) is not None:
+            return delimiter
+        widths = [width for _, cells in rows if (width := _width(cells))]
         if widths and widths.count(1) <= len(widths) / 2:  # else it is just punctuation
             in_two[delimiter] = widths.count(2)
     best = [delimiter for delimiter, count in in_two.items() if count == max(in_two.values())]

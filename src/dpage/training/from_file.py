@@ -15,6 +15,7 @@ from dpage.config.base import checked
 from dpage.config.corpus import PairFile
 from dpage.config.settings import HARMLESS, Training
 from dpage.data.prepare import prepare, read_split
+from dpage.data.suitability import warn_if_few
 from dpage.device import default_device
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
@@ -86,6 +87,7 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     log.info("read %d pairs: %d to train on, %d to validate, %d held out", stats["read"], *counts)
     for reason, count in stats["dropped"].items():
         log.warning("dropped %d: %s", count, reason)
+    warn_if_few(stats["pairs"]["train"], file.path)
     with (data / "train.tsv").open("rb") as pairs:
         digest = hashlib.file_digest(pairs, "sha256").hexdigest()
     chosen = suited(read_split(data, "train"), stats["pairs"]["train"], default_device().type)

@@ -56,10 +56,33 @@ def test_texts_are_not_interpreted(write):
     assert read(write("a.jsonl", '{"source": 1.50, "target": 7}'))[0] == [("1.50", "7")]
 
 
-def test_spreadsheet_quotes_in_tsv_are_kept_with_one_warning(write, caplog):
-    assert read(write("a.tsv", 'a\tb\n"say ""c"""\td\n' * 2))[0][1] == ('"say ""c"""', "d")
+@pytest.mark.parametrize(
+    ("cell", "kept", "meant"),
+    [
+        ('"say ""c"""', '"say ""c"""', 'say "c"'),
+        ('"yes, it is"', '"yes, it is"', "yes, it is"),
+        ('"two\nlines"', 'lines"', "two lines"),
+    ],
+)
+def test_spreadsheet_quotes_in_tsv_get_one_warning_whose_remedy_works(
+    write, caplog, cell, kept, meant
+):
+    content = f'a\tsay "b" or "c"\n{cell}\td\n' * 2
+    assert read(write("a.tsv", content))[0][1] == (kept, "d")
+    assert read(write("a.csv", content))[0][1] == (meant, "d")
     (warning,) = caplog.messages
-    assert "line 2: TSV has no quoting" in warning
+    assert "line 2: TSV has no quoting" in warning and "extension .csv" in warning
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_may_be_an_array_and_a_target_a_list(write, indent):
+    records = [{"source": "a b", "target": ["c d", "e f"]}, {"source": "g", "target": []}]
+    expected = [("a b", "c d"), ("a b", "e f")], {"no target": 1}
+    assert read(write("a.json", "\n".join(map(json.dumps, records)))) == expected
+    assert read(write("a.json", json.dumps(records, indent=indent))) == expected
+    assert read(write("a.json", json.dumps(records[0], indent=indent)))[0] == expected[0]
+    longer_than_a_line = json.dumps(records * 2000, indent=indent).encode()
+    assert read(write("a.json.gz", gzip.compress(longer_than_a_line)))[0] == expected[0] * 2000
 
 
 def test_named_columns_and_encoding(write):
@@ -101,7 +124,17 @@ def test_parallel_files_of_different_lengths(write, sources, targets):
         pytest.param("a.jsonl", "[" * 50_000, "line 1: not one JSON object", id="deep"),
         ("a.jsonl", '["a", "b"]', "line 1: not a JSON object"),
         ("a.jsonl", '{"source": "a", "text": "b"}', "no key 'target' among"),
-        ("a.jsonl", '{"source": "a", "target": ["b"]}', "'target' must be a text"),
+        ("a.jsonl", '{"source": "a", "target": [["b"]]}', "'target' must be a text"),
+        ("a.jsonl", '{"source": ["a"], "target": "b"}', "'source' must be a text"),
+        ("a.jsonl", '[\n{"source": "a", "target": "b"}]', "needs the extension .json"),
+        ("a.json", '[\n{"source": "a", "target": "b"},\n{"sou', "line 3, character 2: not one"),
+        ("a.json", '[{"source": "a", "target": "b"}, {"source": "c"}]', "item 2: no key 'target'"),
+        ("a.json", "[]", "no pairs"),
+        pytest.param("a.json", "[" * 50_000, "nested too deeply", id="deep array"),
+        pytest.param(
+            "a.json", json.dumps([{"source": "a" * 100_001, "target": "b"}]), "limit", id="long"
+        ),
+        ("a.tsv", '"Original"\t"Paraphrase"\n"a"\t"b"\n', "TSV has no quoting"),
         ("a.jsonl", '{"source": "\\ud800", "target": "b"}', "'source' must be a text"),
     ],
 )
@@ -125,7 +158,7 @@ def test_pairs_survive_each_format(write, pairs, delimiter):
 
 
 @few
-@given(st.text('a\t\t,;"\n\n\r{}'), st.sampled_from(["a.tsv", "a.csv", "a.jsonl"]))
+@given(st.text('a\t\t,;"\n\n\r{}[]'), st.sampled_from(["a.tsv", "a.csv", "a.jsonl", "a.json"]))
 def test_any_file_gives_clean_pairs_or_one_line(write, content, name):
     try:
         pairs, _ = read(write(name, content))

@@ -1,0 +1,107 @@
+"""Keeping rows by a column's value, and noticing a column by which they should have been kept."""
+
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from dpage.config.corpus import CONDITION, PairFile
+from dpage.data.columns import ID, Record, column_key, plain
+from dpage.errors import DpageError
+
+log = logging.getLogger(__name__)
+
+SHOWN = 5  # of a column's values, in a message
+
+_TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_VERDICT = re.compile("(gold)?label|(similarity|relatedness)(score)?|score|quality")
+
+Value = float | str
+
+
+def selected(
+    records: Iterable[Record], file: PairFile, unit: str, dropped: Counter[str]
+) -> Iterator[Record]:
+    """The records that meet all of `file.keep`. `unit` is what their numbers count."""
+    conditions = [_Condition(text, f"{file.path}, {unit}") for text in file.keep]
+    # A few values of each other column. They are gathered to the end, as a file may be sorted.
+    seen: defaultdict[str, set[str]] = defaultdict(set)
+    kept = False
+    for record in records:
+        if record.source or record.target:  # an empty row is counted as that, later
+            failed = next((c for c in conditions if not c.holds(record)), None)
+            if failed:
+                dropped[f"not {failed.text}"] += 1
+                continue
+            kept = True
+        for name, cell in record.others.items() if record.others else ():
+            if len(seen[name]) <= SHOWN and cell.strip():
+                seen[name].add(cell.strip())
+        yield record
+    if not kept and (tried := [c for c in conditions if c.refused]):
+        raise DpageError(
+            f"{file.path}: no row has {' and '.join(file.keep)}; "
+            f"{tried[-1].column!r} holds {_listed(tried[-1].refused)}"
+        )
+    for name, cells in seen.items():
+        if column_key(name) not in (condition.column for condition in conditions):
+            _warn_of_verdicts(name, cells, file)
+
+
+class _Condition:
+    def __init__(self, text: str, place: str) -> None:
+        _, column, self.relation, value, _ = CONDITION.split(text)
+        self.text, self.place = text, place
+        self.column, self.value = column_key(column), _value(value)
+        self.refused: set[str] = set()
+
+    def holds(self, record: Record) -> bool:
+        others = record.others or {}
+        cell = next((c for n, c in others.items() if column_key(n) == self.column), None)
+        if cell is None:
+            raise DpageError(
+                f"{self.place} {record.number}: no column {self.column!r} to keep rows by; "
+                f"besides the two texts it has {list(others)[:10] or 'no named column'}"
+            )
+        value = _value(cell)
+        if self.relation == "=" or value == "":
+            holds = value == self.value
+        elif isinstance(value, float) and isinstance(self.value, float):
+            holds = value >= self.value if self.relation == ">=" else value <= self.value
+        else:
+            raise DpageError(
+                f"{self.place} {record.number}: {self.text} compares numbers such as 4.5, "
+                f"but {self.column!r} holds {cell!r:.40}"
+            )
+        if not holds and len(self.refused) <= SHOWN:
+            self.refused.add(cell.strip())
+        return holds
+
+
+def _value(cell: str) -> Value:
+    """Programs write one value as 1, 1.0, TRUE or yes, so these are equal."""
+    text = column_key(cell)
+    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text):
+        return float(text)
+    return _TRUTH.get(text, text)
+
+
+def _warn_of_verdicts(name: str, cells: set[str], file: PairFile) -> None:
+    values = set(map(_value, cells))
+    if 0 in values and values <= {0, 1} and not ID.fullmatch(plain(name)):
+        condition = f"{name.strip()}=1"
+    elif len(values) > 1 and _VERDICT.fullmatch(plain(name)):
+        graded = all(isinstance(value, float) for value in values)
+        condition = name.strip() + (">=NUMBER" if graded else "=VALUE")
+    else:
+        return
+    log.warning(
+        f"{file.path}: rows are taken whatever the column {name!r} says ({_listed(cells)}); "
+        f"if it tells which pairs are paraphrases, keep only those with --keep {condition!r}"
+    )
+
+
+def _listed(cells: set[str]) -> str:
+    return ", ".join(
+        [f"{cell!r:.30}" for cell in sorted(cells)[:SHOWN]] + ["…"] * (len(cells) > SHOWN)
+    )
