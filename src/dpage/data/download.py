@@ -1,19 +1,24 @@
 """Fetching a corpus's files once, however many jobs ask for them at the same time."""
 
 import hashlib
+import logging
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from time import sleep
 from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from dpage.data.damage import damage, mismatch
 from dpage.data.lines import reading
 from dpage.errors import DpageError
 
-RETRIES = 2
+log = logging.getLogger(__name__)
+
+TRIES = 3  # in a row that get no further
 
 
 def checksum(path: Path) -> str:
@@ -29,30 +34,95 @@ def verify(name: Path | str, found: str, expected: str | None) -> None:
 
 
 def fetch(url: str, downloads: Path, sha256: str | None = None) -> Path:
-    """The file at `url`, downloaded into `downloads` unless it is there already."""
+    """The file at `url`, downloaded into `downloads` unless a sound copy is there already."""
     # Corpora share file names, such as train_source.txt, so the address is part of the name.
     tag = hashlib.sha256(url.encode()).hexdigest()[:8]
     path = downloads / f"{tag}-{Path(urlsplit(url).path).name}"
     with _lock(downloads, path.name):
-        if not path.exists():
+        if not _is_sound(path, sha256):
             _download(url, path, sha256)
     return path
+
+
+def fetch_parallel(sources: str, targets: str, downloads: Path) -> list[Path]:
+    """The files at two addresses, which must pair up line by line."""
+    with _lock(downloads, "parallel"):
+        for again in (True, False):
+            paths = [fetch(url, downloads) for url in (sources, targets)]
+            if not (fault := mismatch(*paths)):
+                return paths
+            for path in paths:  # either could be the damaged one
+                path.unlink()
+            if again:
+                log.warning("%s and %s: %s; downloading them again", *paths, fault)
+    raise DpageError(
+        f"could not download {sources} and {targets} ({fault}); get the files another way and "
+        f"put them at {paths[0]} and {paths[1]}, or set the corpus's path"
+    )
+
+
+def _is_sound(path: Path, sha256: str | None = None) -> bool:
+    """Whether a file that is there already can be used, whoever put it there."""
+    if not path.exists():
+        return False
+    note, stamp = _stamp(path, sha256)
+    if note.exists() and note.read_bytes() == stamp:
+        return True
+    if fault := _fault(path, path.name, sha256):
+        log.warning("%s: %s; downloading it again", path, fault)
+        if sha256 is None:  # else the setting may be what is wrong, so it stays until replaced
+            path.unlink()
+        return False
+    note.write_bytes(stamp)
+    return True
+
+
+def _stamp(path: Path, sha256: str | None) -> tuple[Path, bytes]:
+    """Where and how to note that a file passed, so that gigabytes are not unpacked at every use."""
+    facts = path.stat()
+    stamp = f"{facts.st_size} {facts.st_mtime_ns} {sha256}"
+    return path.with_name(f".{path.name}.checked"), stamp.encode()
+
+
+def _fault(path: Path, name: str, sha256: str | None) -> str | None:
+    if sha256 is None:
+        return damage(path, name)
+    found = checksum(path)
+    if found == sha256:
+        return None
+    return damage(path, name) or f"its SHA-256 is {found}, but the corpus's sha256 is {sha256}"
 
 
 def _download(url: str, path: Path, sha256: str | None) -> None:
     advice = f"get the file another way and put it at {path}, or set the corpus's path"
     try:
-        import pooch
+        from dpage.data.transfer import TransferError, discard, transfer
     except ImportError:
         raise DpageError(f"downloading {url} needs dpage[workflow]; or {advice}") from None
-    store = pooch.Pooch(
-        path.parent, "", {path.name: sha256}, {path.name: url}, retry_if_failed=RETRIES
-    )
-    try:
-        store.fetch(path.name, progressbar=True)
-    except (OSError, ValueError) as error:  # a failed request, or a wrong checksum
-        cause = " ".join(str(error).split())
-        raise DpageError(f"could not download {url} ({cause}); {advice}") from None
+    log.info("downloading %s", url)
+    partial = path.with_name(f".{path.name}.partial")
+    failures = furthest = 0
+    while failures < TRIES:
+        sleep(failures)
+        failures += 1
+        try:
+            transfer(url, partial)
+        except TransferError as error:
+            fault: str | None = str(error)
+            if error.lasting:
+                break
+            if partial.exists() and partial.stat().st_size > furthest:
+                failures, furthest = 0, partial.stat().st_size
+            continue
+        if not (fault := _fault(partial, path.name, sha256)):
+            partial.replace(path)
+            note, stamp = _stamp(path, sha256)
+            note.write_bytes(stamp)
+        discard(partial)
+        if not fault:
+            return
+    resume = "run again to go on from where it stopped, or " * partial.exists()
+    raise DpageError(f"could not download {url} ({fault}); {resume}{advice}")
 
 
 def fetch_wheel(requirement: str, downloads: Path) -> Path:
@@ -61,7 +131,8 @@ def fetch_wheel(requirement: str, downloads: Path) -> Path:
     stem = f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"
     with _lock(downloads, stem):
         for wheel in sorted(downloads.glob(f"{stem}-*.whl")):
-            return wheel
+            if _is_sound(wheel):
+                return wheel
         print(f"Downloading {requirement}", file=sys.stderr)
         # pip copies straight to the final name, where a kill would leave half a wheel.
         with tempfile.TemporaryDirectory(dir=downloads) as scratch:

@@ -20,6 +20,8 @@ PPDB = gzip.compress(
     b"[X] ||| , the end ||| the -lrb- close ||| p(e|f)=2 ||| 0-0 ||| Equivalence\n"
     b"[VP] ||| do n't ||| do not ||| p(e|f)=1 ||| 0-0\n"
     b"[NP] ||| [NP/NP,1] cat ||| [NP/NP,1] pet ||| p(e|f)=1 ||| 0-0\n"
+    b"[NN] ||| caf \\ xc3 \\ xa9 ||| coffee shop ||| p(e|f)=1 ||| 0-0\n"
+    b"[NN] ||| summary ||| r\\xc3\\xa9sum ||| p(e|f)=1 ||| 0-0\n"
     b"noise\n"
 )
 TABLE = gzip.compress(b"0.5\na b\nc d\n0.01\na b\ne f\n0.5\na\nc d\n")
@@ -50,7 +52,12 @@ def test_ppdb_arrives_after_retries_and_only_once(prepared, server):
     corpus = Ppdb(url=f"{server.url}/ppdb.gz", sha256=sha256(PPDB), **AUTO)
     data = prepared(corpus)
     assert data.pairs == [(", the end", "the -lrb- close"), ("do n't", "do not")]
-    assert data.stats["dropped"] == {"duplicate": 1, "rule with a slot": 1, "not a PPDB rule": 1}
+    assert data.stats["dropped"] == {
+        "duplicate": 1,
+        "rule with a slot": 1,
+        "garbled escape": 2,
+        "not a PPDB rule": 1,
+    }
     assert data.stats["checksums"] == {"ppdb.gz": sha256(PPDB)}
     assert prepared(corpus) == data
     assert len(server.requests) == 3
@@ -58,7 +65,7 @@ def test_ppdb_arrives_after_retries_and_only_once(prepared, server):
 
 def test_a_wrong_checksum_is_refused(prepared, server, write, tmp_path):
     server.files["ppdb.gz"] = PPDB
-    with pytest.raises(DpageError, match="SHA256"):
+    with pytest.raises(DpageError, match=f"could not download .*its SHA-256 is {sha256(PPDB)}"):
         prepared(Ppdb(url=f"{server.url}/ppdb.gz", sha256="0" * 64))
     assert not list(tmp_path.glob("downloads/*.gz"))
     with pytest.raises(DpageError, match=f"its SHA-256 is {sha256(PPDB)}"):
@@ -140,6 +147,8 @@ def test_pip_fetches_a_wheel_once_or_says_where_to_put_it(write, tmp_path, monke
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(offered.parent))
     downloads = tmp_path / "downloads"
+    assert fetch_wheel("a-b==1", downloads).read_bytes() == offered.read_bytes()
+    (downloads / offered.name).write_bytes(offered.read_bytes()[:-30])
     assert fetch_wheel("a-b==1", downloads).read_bytes() == offered.read_bytes()
     offered.unlink()
     assert fetch_wheel("a-b==1", downloads) == downloads / offered.name
