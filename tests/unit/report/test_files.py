@@ -35,17 +35,22 @@ class Page(HTMLParser):
 
 
 @pytest.fixture(scope="module")
-def results(fake, tmp_path_factory):
-    study = fake(real=(CORPUS,), synthetic=(), ks=(3,), featured=3)
+def measured(fake):
+    study = fake(real=(CORPUS,), synthetic=(), ks=(3,), featured=3, seeds=(1, 2))
     for system in study["systems"]:
         system["metrics"]["top_words"][0][0] = MARKUP
         for sample in system["samples"][:1]:
             sample.update(source=MARKUP, references=[MARKUP])
             sample["paraphrases"][0] = f"new {MARKUP}"
-    out = tmp_path_factory.mktemp("results")
     table = Table(MARKUP, MARKUP, [], panels=[Panel("Swept", ["Task"], [[MARKUP]])])
     study["sections"] = {"sweeps": section({"sweeps": table}), "translators": None}
-    report.write_paper(study, out)
+    return study
+
+
+@pytest.fixture(scope="module")
+def results(measured, tmp_path_factory):
+    out = tmp_path_factory.mktemp("results")
+    report.write_paper(measured, out)
     return out
 
 
@@ -61,8 +66,12 @@ def test_every_file_is_written_even_with_no_synthetic_corpus(results):
     assert metrics[CORPUS]["D-PAGE+3"]["bleu"] == pytest.approx(0.315, abs=0.004)
 
 
-def test_the_page_needs_nothing_else_and_keeps_text_as_text(results):
-    page = Page((results / "report.html").read_text(encoding="utf-8"))
+@pytest.fixture(scope="module")
+def page(results):
+    return Page((results / "report.html").read_text(encoding="utf-8"))
+
+
+def test_the_page_needs_nothing_else_and_keeps_text_as_text(page):
     addresses = [attrs[key] for _, attrs in page.tags for key in ("src", "href") if key in attrs]
     assert all(address.startswith(("data:", "#")) for address in addresses)
     tags = [tag for tag, _ in page.tags]
@@ -71,8 +80,8 @@ def test_the_page_needs_nothing_else_and_keeps_text_as_text(results):
     assert ("article", {"data-corpus": CORPUS}) in page.tags
 
 
-def test_the_page_shows_the_other_targets_or_says_how_to_run_them(results):
-    texts = Page((results / "report.html").read_text(encoding="utf-8")).texts
+def test_the_page_shows_the_other_targets_or_says_how_to_run_them(page):
+    texts = page.texts
     assert "Swept" in texts and "snakemake sweeps" not in texts
     assert "snakemake translators" in texts
 
@@ -82,16 +91,26 @@ def test_changed_words_are_marked():
     assert changes("i am pleased to", "am very happy to") == expected
 
 
-def test_the_comparison_is_the_same_bytes_each_time(fake, tmp_path):
-    study = fake(synthetic=(), ks=(4,), seeds=(1, 2))
-    study["systems"] = [s for s in study["systems"] if not s["name"].startswith("Seq2Seq")]
-    written = []
-    for out in (tmp_path / "a", tmp_path / "b"):
-        report.write_comparison(study, out)
-        written.append({path.name: path.read_bytes() for path in (out / "comparison").iterdir()})
-    assert len(written[0]) == 4 * 3 + 3
-    assert written[0] == written[1]
-    assert b"CreationDate" not in written[0]["tradeoff.pdf"]
+def test_the_same_numbers_give_the_same_bytes(measured, results, tmp_path):
+    report.write_comparison(measured, tmp_path)
+    written = {path.name: path.read_bytes() for path in (tmp_path / "comparison").iterdir()}
+    assert len(written) == 4 * 3 + 3
+    assert written.pop("section.html").decode().count("<h3>") == 4
+    assert written == {name: next(results.glob(f"*/{name}")).read_bytes() for name in written}
+    assert b"CreationDate" not in written["tradeoff.pdf"]
+
+
+def test_a_comparison_needs_no_seq2seq_and_shows_a_baseline_of_any_kind(fake):
+    measurements = fake(synthetic=(), ks=(4,), seeds=(1, 2))
+    systems = [one for one in measurements["systems"] if one["identity"]["kind"] != "Seq2Seq"]
+    for system in systems:
+        if system["identity"]["kind"] == "Sampling":
+            system["identity"]["kind"] = "Mine"
+    study = Study.read(measurements | {"systems": systems})
+    assert all(report.TABLES[name](study).panels for name in ("target", "evidence", "decoders"))
+    with canvas.style():
+        for axes in tradeoff(study).axes:
+            assert "Mine-4" in [text.get_text() for text in axes.texts]
 
 
 @pytest.mark.parametrize("huddled", [False, True])

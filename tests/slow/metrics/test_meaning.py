@@ -1,3 +1,5 @@
+"""Slow only because transformers takes seconds to import."""
+
 import sys
 
 import pytest
@@ -10,8 +12,10 @@ from dpage.metrics.meaning import meaning_kept
 def model(tmp_path):
     """A tiny random encoder, so that the test needs no download."""
     transformers = pytest.importorskip("transformers")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b", "c"]
-    (tmp_path / "vocab.txt").write_text("\n".join(words))
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b", "c", "\u00e9"]
+    (tmp_path / "vocab.txt").write_text("\n".join(words), encoding="utf-8")
+    # As a cased model has it, so that the tokeniser itself leaves accents as they are.
+    (tmp_path / "tokenizer_config.json").write_text('{"do_lower_case": false}')
     transformers.set_seed(0)
     config = transformers.BertConfig(
         vocab_size=len(words),
@@ -28,6 +32,10 @@ def test_a_copy_keeps_all_meaning_and_a_blank_none(model):
     copy, other, blank = meaning_kept(["a b"], [["a b", "c c c", ""]], model)
     assert (copy, blank) == (pytest.approx(1), 0)
     assert other < 0.999
+
+
+def test_an_accent_means_the_same_in_either_form(model):
+    assert meaning_kept(["\u00e9"], [["e\u0301"]], model) == pytest.approx([1])
 
 
 def test_a_long_neighbour_changes_nothing(model):
