@@ -43,7 +43,7 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
     if not sample:
         hint = "" if file.target_path else "; each row needs a source and a target"
         if format_of(file) == "tsv":
-            hint += ", with a tab between them"
+            hint += ", with a tab between them; commas and semicolons need the extension .csv"
         raise DpageError(no_pairs(file.path, dropped - before) + hint)
     if file.check_columns:
         check_columns(sample, file, unit)

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from dpage.config.corpus import CONDITION, PairFile
 from dpage.data.columns import ID, Record, column_key, plain
@@ -14,6 +15,7 @@ log = logging.getLogger(__name__)
 SHOWN = 5  # of a column's values, in a message
 
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_MISSING = re.compile(r"n/?a|nan|null|none|-1?|\?|#.*", re.IGNORECASE)  # and Excel's #REF!
 _VERDICT = re.compile("(gold)?label|(similarity|relatedness)(score)?|score|quality")
 
 Value = float | str
@@ -44,7 +46,7 @@ def selected(
             f"{tried[-1].column!r} holds {_listed(tried[-1].refused)}"
         )
     for name, cells in seen.items():
-        if column_key(name) not in (condition.column for condition in conditions):
+        if not any(_is_named(name, condition.column) for condition in conditions):
             _warn_of_verdicts(name, cells, file)
 
 
@@ -52,12 +54,14 @@ class _Condition:
     def __init__(self, text: str, place: str) -> None:
         _, column, self.relation, value, _ = CONDITION.split(text)
         self.text, self.place = text, place
-        self.column, self.value = column_key(column), _value(value)
+        self.column, self.value = column.strip(), _value(value)
         self.refused: set[str] = set()
 
     def holds(self, record: Record) -> bool:
         others = record.others or {}
-        cell = next((c for n, c in others.items() if column_key(n) == self.column), None)
+        cell = others.get(self.column)
+        if cell is None:
+            cell = next((c for n, c in others.items() if _is_named(n, self.column)), None)
         if cell is None:
             raise DpageError(
                 f"{self.place} {record.number}: no column {self.column!r} to keep rows by; "
@@ -78,6 +82,12 @@ class _Condition:
         return holds
 
 
+@lru_cache
+def _is_named(name: str, column: str) -> bool:
+    return plain(name) == plain(column)
+
+
+@lru_cache
 def _value(cell: str) -> Value:
     """Programs write one value as 1, 1.0, TRUE or yes, so these are equal."""
     text = column_key(cell)
@@ -87,7 +97,7 @@ def _value(cell: str) -> Value:
 
 
 def _warn_of_verdicts(name: str, cells: set[str], file: PairFile) -> None:
-    values = set(map(_value, cells))
+    values = {_value(cell) for cell in cells if not _MISSING.fullmatch(cell)}
     if 0 in values and values <= {0, 1} and not ID.fullmatch(plain(name)):
         condition = f"{name.strip()}=1"
     elif len(values) > 1 and _VERDICT.fullmatch(plain(name)):

@@ -77,11 +77,12 @@ def _looks_like(cells: Sequence[str], beside: Sequence[str]) -> tuple[str, bool]
     """What a column holds if not texts, and whether that is sure enough to refuse it."""
     if _mostly(_LIST, cells):
         return "lists", True
-    if len(beside) > 1 and is_text_name(beside[0]):  # the header of a table that has no pairs
+    words, own_words = _words(beside), _words(cells)
+    texts_each = len(cells) / len(set(cells))
+    if len(beside) > 1 and is_text_name(beside[0]):  # a header such as `text,label`
         name = plain(cells[0])
         if LABEL.fullmatch(name) or (name and ID.fullmatch(name)):
-            return "labels" if LABEL.fullmatch(name) else "ids", True
-    words, texts_each = _words(beside), len(cells) / len(set(cells))
+            return "labels" if LABEL.fullmatch(name) else "ids", words > own_words + 1
     if words < 3 or _mostly(_SPELT_NUMBER, beside):
         return None
     if _mostly(_ID, cells):
@@ -89,7 +90,6 @@ def _looks_like(cells: Sequence[str], beside: Sequence[str]) -> tuple[str, bool]
     if _mostly(_CODE, cells, share=0.5):
         return "labels", words >= 4 or texts_each >= 3
     # Plain words may be labels, or short ways to say longer phrases.
-    own_words = _words(cells)
     if words >= 4 and texts_each >= 3 and own_words <= min(3, words / 2):
         return "labels", words >= 5 and texts_each >= 10 and own_words <= 1
     return None

@@ -63,7 +63,7 @@ def _unnamed(rows: Iterable[Row], file: PairFile) -> Iterator[Record]:
     for number, cells in rows:
         if len(cells) > 2 and _width(cells) > 2:
             # Taking two of them could cut a text at a stray delimiter, or take an id for a text.
-            remedy = f"add a header if {_shown(cells)} is none, and {advice(cells)}"
+            remedy = f"add a header, unless {_shown(cells)} is one, and {advice(cells)}"
             if started:
                 remedy = "look for a stray delimiter, or add a header"
             raise DpageError(

@@ -78,7 +78,10 @@ def test_an_unknown_header_gets_a_warning(read, caplog):
     ("rows", "message"),
     [
         ([("my card is lost", "lost_card")], "line 1: the targets, such as 'lost_card', .*augment"),
-        ([("text", "label"), ("hi", "greet")], "line 2: the targets.* like labels.*dpage augment"),
+        (
+            [("text", "label"), ("where is it", "find")],
+            "line 2: the targets.* like labels.*dpage augment",
+        ),
         ([("LostCard", text) for text in TEXTS], "the sources.* like labels"),
         ([(text, "yes" if "lost" in text else "no") for text in TEXTS], "like labels"),
         ([(text, n % 2) for n, text in enumerate(TEXTS)], "like labels"),
@@ -111,6 +114,8 @@ def test_labels_are_refused_in_every_format(read, write):
 def test_what_may_be_labels_or_summaries_only_gets_a_warning(read, caplog):
     assert len(read("a.tsv", [(text, "card trouble") for text in TEXTS])) == len(TEXTS)
     assert "'card trouble', look like labels" in caplog.text
+    assert len(read("a.tsv", [("question", "topic"), ("big", "large")])) == 2
+    assert "'large', look like labels" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -140,8 +145,8 @@ def test_the_synthetic_corpora_pass_in_silence(read, caplog, kind):
 
 
 def test_rows_are_kept_by_a_columns_value(read, caplog):
-    assert read("a.csv", QUORA, keep="Is_Duplicate=1") == [("a b", "c d"), ("i j", "k l")]
-    assert read.dropped == {"not Is_Duplicate=1": 1, "empty row": 1}
+    assert read("a.csv", QUORA, keep="Is Duplicate=1") == [("a b", "c d"), ("i j", "k l")]
+    assert read.dropped == {"not Is Duplicate=1": 1, "empty row": 1}
     assert read("a.csv", QUORA, keep=["is_duplicate=true", "id>=1"]) == [("i j", "k l")]
     assert read("a.csv", QUORA, keep=["is_duplicate=1.0", "id<=0"]) == [("a b", "c d")]
     records = [{"source": "a", "target": ["b", "c"], "same": same} for same in (True, False, None)]
@@ -153,6 +158,7 @@ def test_rows_are_kept_by_a_columns_value(read, caplog):
     ("name", "values", "remedy"),
     [
         ("is_duplicate", [1] * 10_001 + [0], "--keep 'is_duplicate=1'"),
+        ("same", [1, "n/a", 0, "#REF!", -1], "--keep 'same=1'"),
         ("ok", ["TRUE", "", "FALSE"], "--keep 'ok=1'"),
         ("score", [0.4, 5], "--keep 'score>=NUMBER'"),
         ("gold_label", ["entailment", "contradiction"], "--keep 'gold_label=VALUE'"),

@@ -111,7 +111,7 @@ def test_parallel_files_of_different_lengths(write, sources, targets):
         ("a.csv", "source,target\n", "no pairs"),
         ("a.csv", "one\ncolumn; only\nhere\n", r"no pairs \(no target: 3\)"),
         ("a.csv", ",a\n,b; c\n", r"no pairs \(no source: 2\)"),
-        ("a.tsv", "a,b\n", "with a tab between"),
+        ("a.tsv", "a,b\n", "with a tab between.*extension .csv"),
         ("a.tsv", "a\tb\n1\tc\td\n", "line 2: 3 cells"),
         ("a.csv", "source,target\nwell, a,b\n", "line 2: 3 cells, but the header has 2"),
         ("a.csv", "1;a;b\n2;c;d\n", "line 1: 3 cells"),
