@@ -1,7 +1,7 @@
 """What a study's jobs measured, as runs that can be looked up by what they are."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any
 
@@ -55,7 +55,8 @@ class Corpus:
 
     name: str
     facts: Record
-    runs: list[Run]
+    featured: int  # the K of the tables that show just one
+    runs: list[Run] = field(default_factory=list)
 
     @property
     def paper(self) -> str | None:
@@ -119,7 +120,8 @@ class Study:
     @classmethod
     def read(cls, measurements: Record) -> "Study":
         models = {(one["corpus"], one["name"], one["seed"]): one for one in measurements["models"]}
-        corpora = {name: Corpus(name, facts, []) for name, facts in measurements["corpora"].items()}
+        k = measurements["featured"]
+        corpora = {name: Corpus(name, facts, k) for name, facts in measurements["corpora"].items()}
         for one in measurements["systems"]:
             corpus, seed, metrics = corpora[one["corpus"]], one["seed"], one["metrics"]
             identity = Identity(**one["identity"])
@@ -128,7 +130,7 @@ class Study:
                 # Roughly the JD that a test set too large for noise would give.
                 metrics = metrics | {"net_jd": max(0.0, metrics["jd"] - floor)}
             corpus.runs.append(Run(corpus.name, corpus.paper, identity, seed, metrics, model, one))
-        return cls(measurements["preset"], measurements.get("featured", 4), [*corpora.values()])
+        return cls(measurements["preset"], k, [*corpora.values()])
 
     @property
     def real(self) -> list[Corpus]:

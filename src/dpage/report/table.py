@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from tabulate import tabulate
 from dpage.files import write_bytes
 from dpage.report import escape
 from dpage.report.columns import Column, Row, Summary
+from dpage.report.measurements import Corpus, Study
 
 NOTHING = "Nothing was measured for this table."
 _LINES_A_PAGE = 42
@@ -50,11 +52,6 @@ class Table:
     def keys(self) -> list[str]:
         return [column if isinstance(column, str) else column.key for column in self.columns]
 
-    def printed(self, paper: str | None = None) -> list[Column]:
-        """The columns to print: the paper's only beside one of the paper's corpora."""
-        columns = [column for column in self.columns if isinstance(column, Column)]
-        return [column for column in columns if paper or not column.key.startswith("paper_")]
-
     def record(self, *values: object) -> dict[str, Any]:
         """Add a row to the CSV file, and return it by key."""
         self.rows.append(values)
@@ -88,17 +85,35 @@ class Table:
         self,
         title: str,
         rows: Iterable[Row],
-        columns: list[Column] | None = None,
+        columns: Sequence[Column | str] = (),
         align: str = "l",
         summary: Summary | None = None,
+        paper: str | None = None,
     ) -> None:
-        columns = columns or self.printed()
-        cells = [[column.cell(row, summary) for column in columns] for row in rows]
-        self.show(title, [column.heading for column in columns], cells, align)
+        """The paper's columns are printed only if `paper` names one of its corpora."""
+        shown = [one for one in columns or self.columns if isinstance(one, Column)]
+        shown = [one for one in shown if paper or not one.key.startswith("paper_")]
+        cells = [[column.cell(row, summary) for column in shown] for row in rows]
+        self.show(title, [column.heading for column in shown], cells, align)
 
     def remark(self, note: str) -> None:
         if note and note not in self.notes:
             self.notes.append(note)
+
+
+def per_corpus(
+    title: str, caption: str, columns: Sequence[Column | str], note: str = ""
+) -> Callable[[Callable[[Table, Corpus], None]], Callable[[Study], Table]]:
+    """Declare a table above a function that adds one real corpus to it. {k} is the featured K."""
+
+    def build(fill: Callable[[Table, Corpus], None], study: Study) -> Table:
+        table = Table(title.format(k=study.featured), caption.format(k=study.featured), columns)
+        for corpus in study.real:
+            fill(table, corpus)
+        table.remark(note)
+        return table
+
+    return lambda fill: partial(build, fill)
 
 
 def label(name: str) -> str:

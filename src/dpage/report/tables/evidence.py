@@ -14,7 +14,7 @@ from dpage.report.formats import (
     places,
 )
 from dpage.report.measurements import Corpus, Run, Study, mean, spread, values
-from dpage.report.table import Table
+from dpage.report.table import Table, per_corpus
 
 _BOUNDED = ["bleu", "ibleu", "pairwise_bleu", "jd", "coverage"]
 _BY_DECODER = [
@@ -26,67 +26,63 @@ _BY_DECODER = [
 
 
 def _compared(corpus: Corpus, *ks: int) -> list[Run]:
-    several = [run for k in sorted(set(ks)) for run in corpus.with_outputs(k)]
+    several = [run for k in sorted({corpus.featured, *ks}) for run in corpus.with_outputs(k)]
     return corpus.first(Identity(COPY), corpus.backbone) + several
 
 
-def evidence(study: Study) -> Table:
-    table = Table(
-        "Fidelity and diversity of every system",
-        "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
-        "pairwise BLEU means outputs that differ more. The floor is the JD of the same outputs "
-        "dealt to decoders at random. Coverage is the share of references written. A distinct "
-        "system must give K new outputs, and flags those that it could not make so. SortedBeam "
-        "writes the beam's very outputs, dealt to places by their words: a control for JD.",
-        [
-            *(*RUN, "outputs", "items", "seeds"),
-            *(column for key, measure in MEASURES.items() for column in (measure, f"{key}_sd")),
-            *(f"{key}_first_seed_{end}" for key in _BOUNDED for end in ("low", "high")),
-        ],
-    )
+@per_corpus(
+    "Fidelity and diversity of every system",
+    "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
+    "pairwise BLEU means outputs that differ more. The floor is the JD of the same outputs "
+    "dealt to decoders at random. Coverage is the share of references written. A distinct "
+    "system must give K new outputs, and flags those that it could not make so. SortedBeam "
+    "writes the beam's very outputs, dealt to places by their words: a control for JD.",
+    [
+        *(*RUN, "outputs", "items", "seeds"),
+        *(column for key, measure in MEASURES.items() for column in (measure, f"{key}_sd")),
+        *(f"{key}_first_seed_{end}" for key in _BOUNDED for end in ("low", "high")),
+    ],
+)
+def evidence(table: Table, corpus: Corpus) -> None:
     bounded = [SYSTEM, *(MEASURES[key] for key in _BOUNDED)]
-    for corpus in study.real:
-        firsts = _compared(corpus, study.featured, *corpus.ks())
-        means, spreads, bounds = [], [], []
-        for first in firsts:
-            runs, intervals = corpus.seeds(first.identity), first.metrics.get("intervals") or {}
-            found = {key: values(runs, key) for key in MEASURES}
-            sizes = first.metrics["decoders"], first.metrics["items"], len(runs)
-            summaries = [summary(each) for each in found.values() for summary in (mean, spread)]
-            ends = [end for key in _BOUNDED for end in intervals.get(key) or (None, None)]
-            means.append(table.record(*first.labels, *sizes, *summaries, *ends))
-            if len(runs) > 1 and first.model:
-                spreads.append({"system": first.name, **found})
-            if intervals:
-                bounds.append({"system": first.name, **intervals})
-        where = corpus.heading(corpus.seeds(*(run.identity for run in firsts)))
-        table.show_records(f"{where}: {corpus.conditions}", means)
-        title = f"{where}: mean ± standard deviation"
-        table.show_records(title, spreads, bounded, summary=over_seeds)
-        title = f"{corpus.heading(firsts)}: 95% bootstrap intervals"
-        table.show_records(title, bounds, bounded, summary=between)
-    return table
+    firsts = _compared(corpus, *corpus.ks())
+    means, spreads, bounds = [], [], []
+    for first in firsts:
+        runs, intervals = corpus.seeds(first.identity), first.metrics.get("intervals") or {}
+        found = {key: values(runs, key) for key in MEASURES}
+        sizes = first.metrics["decoders"], first.metrics["items"], len(runs)
+        summaries = [summary(each) for each in found.values() for summary in (mean, spread)]
+        ends = [end for key in _BOUNDED for end in intervals.get(key) or (None, None)]
+        means.append(table.record(*first.labels, *sizes, *summaries, *ends))
+        if len(runs) > 1 and first.model:
+            spreads.append({"system": first.name, **found})
+        if intervals:
+            bounds.append({"system": first.name, **intervals})
+    where = corpus.heading(corpus.seeds(*(run.identity for run in firsts)))
+    table.show_records(f"{where}: {corpus.conditions}", means)
+    title = f"{where}: mean ± standard deviation"
+    table.show_records(title, spreads, bounded, summary=over_seeds)
+    title = f"{corpus.heading(firsts)}: 95% bootstrap intervals"
+    table.show_records(title, bounds, bounded, summary=between)
 
 
-def decoders(study: Study) -> Table:
-    table = Table(
-        "Each decoder on its own",
-        "Decoders can differ by cutting or padding the source and still say nothing new. Meaning, "
-        "where measured, is the similarity of the output's sentence embedding to the source's.",
-        [*RUN, "seed", "decoder", *_BY_DECODER],
-    )
-    for corpus in study.real:
-        for first in _compared(corpus, study.featured, *corpus.ks()):
-            for run in corpus.seeds(first.identity):
-                lists = [run.metrics.get(measure.key) for measure in _BY_DECODER]
-                table.record_each((*run.labels, run.seed), *lists)
-        runs, k = _compared(corpus, study.featured), study.featured
-        for key, title, show in _BY_DECODER:
-            measured = [run for run in runs if run.metrics.get(key)]
-            rows = [[run.name, *padded(map(show, run.metrics[key]), k)] for run in measured]
-            table.show(f"{corpus.heading(runs)}: {title}", ["System", *decoder_names(k)], rows)
-    table.remark("The CSV file has every K and every seed.")
-    return table
+@per_corpus(
+    "Each decoder on its own",
+    "Decoders can differ by cutting or padding the source and still say nothing new. Meaning, "
+    "where measured, is the similarity of the output's sentence embedding to the source's.",
+    [*RUN, "seed", "decoder", *_BY_DECODER],
+    note="The CSV file has every K and every seed.",
+)
+def decoders(table: Table, corpus: Corpus) -> None:
+    for first in _compared(corpus, *corpus.ks()):
+        for run in corpus.seeds(first.identity):
+            lists = [run.metrics.get(measure.key) for measure in _BY_DECODER]
+            table.record_each((*run.labels, run.seed), *lists)
+    runs, k = _compared(corpus), corpus.featured
+    for key, title, show in _BY_DECODER:
+        measured = [run for run in runs if run.metrics.get(key)]
+        rows = [[run.name, *padded(map(show, run.metrics[key]), k)] for run in measured]
+        table.show(f"{corpus.heading(runs)}: {title}", ["System", *decoder_names(k)], rows)
 
 
 def corpora(study: Study) -> Table:

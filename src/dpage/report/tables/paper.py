@@ -1,6 +1,7 @@
 """The paper's tables for real corpora, from the first seed."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -9,12 +10,16 @@ from dpage.config.identity import DPAGE, SEQ2SEQ, Identity
 from dpage.report import published
 from dpage.report.columns import MEASURES, MODEL, RUN, Column
 from dpage.report.formats import decoder_names, duration, fixed, padded, places, times
-from dpage.report.measurements import RIVALS, Study, paper_systems
-from dpage.report.table import Bold, Cell, Table
+from dpage.report.measurements import RIVALS, Corpus, Study, paper_systems
+from dpage.report.table import Bold, Cell, Table, per_corpus
 
 SAMPLES = 5
 _UNORDERED = "D-PAGE's decoders come in no set order, so ours need not line up with the paper's."
-_BLEU = MEASURES["bleu"]
+_BLEU, _TIME = MEASURES["bleu"], Column("seconds", "Time", duration)
+_DISTINCT = [Column(f"distinct_{n}", f"Distinct-{n}", places(5)) for n in (1, 2)]
+_DIVERSITY = [*_DISTINCT, MEASURES["jd"]]
+_LENGTHS = ["source_length", "length", "delta"]
+_TRAINING = [MODEL, Column("hardware", "Hardware"), Column("epochs", "Epochs"), _TIME]
 
 
 def _both(table: Table, ours: Any, theirs: Any) -> dict[str, Any]:
@@ -23,109 +28,93 @@ def _both(table: Table, ours: Any, theirs: Any) -> dict[str, Any]:
     return {"": ours, " (paper)": theirs} if theirs else {"": ours}
 
 
-def bleu(study: Study) -> Table:
-    caption = "Corpus BLEU-4 against all of a source's references, from 0 to 1."
-    return _by_decoder(study, "bleu", "BLEU of each decoder", caption)
+def _by_decoder(measure: str, definition: str) -> Callable[[Study], Table]:
+    title = f"{measure.upper()} of each decoder"
+    caption = f"{definition}, from 0 to 1. A beam's decoder k is its k-th best output."
 
-
-def sari(study: Study) -> Table:
-    caption = "SARI as Xu et al. (2016) define it, from 0 to 1."
-    return _by_decoder(study, "sari", "SARI of each decoder", caption)
-
-
-def _by_decoder(study: Study, measure: str, title: str, caption: str) -> Table:
-    caption += " A beam's decoder k is its k-th best output."
-    table = Table(title, caption, [*RUN, "decoder", measure, f"paper_{measure}"])
-    for corpus in study.real:
-        k = max(corpus.ks(), default=0)
+    @per_corpus(title, caption, [*RUN, "decoder", measure, f"paper_{measure}"])
+    def build(table: Table, corpus: Corpus) -> None:
+        k, rows = max(corpus.ks(), default=0), []
         runs = corpus.first(*(Identity(kind, k) for kind in RIVALS)) + corpus.of_kind(DPAGE)
-        rows = []
         for run in runs:
             ours, theirs = run.metrics[measure], run.published(measure)
             table.record_each(run.labels, ours, theirs)
             for suffix, found in _both(table, ours, theirs).items():
                 rows.append([run.name + suffix, *padded(map(fixed, found), k), fixed(fmean(found))])
         table.show(corpus.heading(runs), ["System", *decoder_names(k), "Mean"], rows)
-    return table
+
+    return build
 
 
-def depths(study: Study) -> Table:
-    caption = "BLEU of the best output, with this many LSTM layers in both encoder and decoder."
-    table = Table(
-        "Seq2Seq by depth", caption, [*RUN, Column("layers", "Layers"), _BLEU, _BLEU.paper]
-    )
-    for corpus in study.real:
-        runs, rows = corpus.of_kind(SEQ2SEQ), []
-        for run in runs:
-            (ours,), (theirs,) = run.metrics["bleu"], run.published("bleu") or [None]
-            rows.append(table.record(*run.labels, run.identity.layers, ours, theirs))
-        table.show_records(corpus.heading(runs), rows, table.printed(corpus.paper))
-    return table
+bleu = _by_decoder("bleu", "Corpus BLEU-4 against all of a source's references")
+sari = _by_decoder("sari", "SARI as Xu et al. (2016) define it")
 
 
-def diversity(study: Study) -> Table:
-    measures = [Column(f"distinct_{n}", f"Distinct-{n}", places(5)) for n in (1, 2)]
-    measures.append(MEASURES["jd"])
-    table = Table(
-        "Diversity of the K outputs",
-        "Distinct-n pools all K decoders; JD is the mean KL divergence between their word "
-        "distributions. Both depend on the test set's size. A broken decoder raises them too, so "
-        "mean BLEU stands beside them.",
-        [*RUN, *measures, _BLEU, *(measure.paper for measure in measures)],
-    )
-    for corpus in study.real:
-        runs, rows = corpus.first(*paper_systems(*corpus.ks())), []
-        for run in runs:
-            ours = [run.value(measure.key) for measure in (*measures, _BLEU)]
-            rows.append(table.record(*run.labels, *ours, *(run.published(m.key) for m in measures)))
-            table.remark(run.note("jd"))
-        table.show_records(corpus.heading(runs), rows, table.printed(corpus.paper))
-    return table
+@per_corpus(
+    "Seq2Seq by depth",
+    "BLEU of the best output, with this many LSTM layers in both encoder and decoder.",
+    [*RUN, Column("layers", "Layers"), _BLEU, _BLEU.paper],
+)
+def depths(table: Table, corpus: Corpus) -> None:
+    runs, rows = corpus.of_kind(SEQ2SEQ), []
+    for run in runs:
+        (ours,), (theirs,) = run.metrics["bleu"], run.published("bleu") or [None]
+        rows.append(table.record(*run.labels, run.identity.layers, ours, theirs))
+    table.show_records(corpus.heading(runs), rows, paper=corpus.paper)
 
 
-def n_best(study: Study) -> Table:
-    table = Table(
-        "Variety within one decoder's beam",
-        "Distinct-2 over the N best outputs of a single decoder.",
-        ["corpus", "recipe", "decoder", "top", "distinct_2", "paper_distinct_2"],
-    )
-    for corpus in study.real:
-        runs = [run for run in corpus.systems() if run.identity.top]
-        runs.sort(key=lambda run: (run.identity.k or 0, run.identity.decoder, run.identity.top))
-        sizes = dict.fromkeys(run.identity.top for run in runs)
-        rows: dict[Identity, dict[str, Any]] = {}
-        for run in runs:
-            decoder, top = replace(run.identity, top=None), run.identity.top
-            ours, theirs = run.metrics["distinct_2"], run.published("distinct_2")
-            table.record(*run.labels[:2], decoder.name, top, ours, theirs)
-            row = rows.setdefault(decoder, {"decoder": decoder.name})
-            row |= {f"top_{top}": ours, f"paper_top_{top}": theirs}
-        tops = [Column(f"top_{top}", f"Top {top}", places(5)) for top in sizes]
-        tops += [top.paper for top in tops if corpus.paper]
-        table.show_records(
-            corpus.heading(runs), rows.values(), [Column("decoder", "Decoder"), *tops]
-        )
-    return table
+@per_corpus(
+    "Diversity of the K outputs",
+    "Distinct-n pools all K decoders; JD is the mean KL divergence between their word "
+    "distributions. Both depend on the test set's size. A broken decoder raises them too, so "
+    "mean BLEU stands beside them.",
+    [*RUN, *_DIVERSITY, _BLEU, *(measure.paper for measure in _DIVERSITY)],
+)
+def diversity(table: Table, corpus: Corpus) -> None:
+    runs, rows = corpus.first(*paper_systems(*corpus.ks())), []
+    for run in runs:
+        ours = [run.value(measure.key) for measure in (*_DIVERSITY, _BLEU)]
+        rows.append(table.record(*run.labels, *ours, *(run.published(m.key) for m in _DIVERSITY)))
+        table.remark(run.note("jd"))
+    table.show_records(corpus.heading(runs), rows, paper=corpus.paper)
 
 
-def lengths(study: Study) -> Table:
-    measures = ["source_length", "length", "delta"]
-    table = Table(
-        "Mean lengths, in tokens",
-        "Δ is the gap between the decoders with the longest and the shortest outputs.",
-        [*RUN, "decoder", *measures, *(f"paper_{measure}" for measure in measures)],
-    )
-    for corpus in study.real:
-        runs, rows = corpus.first(*paper_systems(study.featured)), []
-        for run in runs:
-            ours = _lengths(run.metrics["source_length"], run.metrics["length"])
-            theirs = _lengths(run.published("source_length"), run.published("length"))
-            table.record_each(run.labels, *ours, *(theirs or [[]] * 3))
-            for suffix, (sources, found, gaps) in _both(table, ours, theirs).items():
-                rows.append([run.name + suffix, *map(fixed, [sources[0], *found, gaps[0]])])
-        header = ["System", "Source", *decoder_names(study.featured), "Δ"]
-        table.show(corpus.heading(runs), header, rows)
-    return table
+@per_corpus(
+    "Variety within one decoder's beam",
+    "Distinct-2 over the N best outputs of a single decoder.",
+    ["corpus", "recipe", "decoder", "top", "distinct_2", "paper_distinct_2"],
+)
+def n_best(table: Table, corpus: Corpus) -> None:
+    runs = [run for run in corpus.systems() if run.identity.top]
+    runs.sort(key=lambda run: (run.identity.k or 0, run.identity.decoder, run.identity.top))
+    sizes = dict.fromkeys(run.identity.top for run in runs)
+    rows: dict[Identity, dict[str, Any]] = {}
+    for run in runs:
+        decoder, top = replace(run.identity, top=None), run.identity.top
+        ours, theirs = run.metrics["distinct_2"], run.published("distinct_2")
+        table.record(*run.labels[:2], decoder.name, top, ours, theirs)
+        row = rows.setdefault(decoder, {"decoder": decoder.name})
+        row |= {f"top_{top}": ours, f"paper_top_{top}": theirs}
+    tops = [Column(f"top_{top}", f"Top {top}", places(5)) for top in sizes]
+    columns = [Column("decoder", "Decoder"), *tops, *(top.paper for top in tops)]
+    table.show_records(corpus.heading(runs), rows.values(), columns, paper=corpus.paper)
+
+
+@per_corpus(
+    "Mean lengths, in tokens",
+    "Δ is the gap between the decoders with the longest and the shortest outputs.",
+    [*RUN, "decoder", *_LENGTHS, *(f"paper_{measure}" for measure in _LENGTHS)],
+)
+def lengths(table: Table, corpus: Corpus) -> None:
+    runs, rows = corpus.first(*paper_systems(corpus.featured)), []
+    for run in runs:
+        ours = _lengths(run.metrics["source_length"], run.metrics["length"])
+        theirs = _lengths(run.published("source_length"), run.published("length"))
+        table.record_each(run.labels, *ours, *(theirs or [[]] * 3))
+        for suffix, (sources, found, gaps) in _both(table, ours, theirs).items():
+            rows.append([run.name + suffix, *map(fixed, [sources[0], *found, gaps[0]])])
+    header = ["System", "Source", *decoder_names(corpus.featured), "Δ"]
+    table.show(corpus.heading(runs), header, rows)
 
 
 def _lengths(source: float, outputs: list[float] | None) -> list[list[float]]:
@@ -135,69 +124,55 @@ def _lengths(source: float, outputs: list[float] | None) -> list[list[float]]:
     return [[source] * len(outputs), outputs, [max(outputs) - min(outputs)] * len(outputs)]
 
 
-def samples(study: Study) -> Table:
-    system = Identity(DPAGE, study.featured)
-    table = Table(
-        f"What {system.name} writes",
-        f"The first {SAMPLES} test items, however good or bad.",
-        [*RUN, "item", "source", "decoder", "paraphrase"],
-    )
-    for corpus in study.real:
-        for run in corpus.first(system):
-            rows = []
-            for item, sample in enumerate(run.facts["samples"][:SAMPLES], 1):
-                for k, text in enumerate(sample["paraphrases"], 1):
-                    table.record(*run.labels, item, sample["source"], k, text)
-                    rows.append([sample["source"] if k == 1 else "", f"D{k}", text])
-            table.show(corpus.heading([run]), ["Source", "Decoder", "Output"], rows, "plp")
-    return table
+@per_corpus(
+    "What D-PAGE-{k} writes",
+    f"The first {SAMPLES} test items, however good or bad.",
+    [*RUN, "item", "source", "decoder", "paraphrase"],
+)
+def samples(table: Table, corpus: Corpus) -> None:
+    for run in corpus.first(Identity(DPAGE, corpus.featured)):
+        rows = []
+        for item, sample in enumerate(run.facts["samples"][:SAMPLES], 1):
+            for k, text in enumerate(sample["paraphrases"], 1):
+                table.record(*run.labels, item, sample["source"], k, text)
+                rows.append([sample["source"] if k == 1 else "", f"D{k}", text])
+        table.show(corpus.heading([run]), ["Source", "Decoder", "Output"], rows, "plp")
 
 
-def top_words(study: Study) -> Table:
-    system = Identity(DPAGE, study.featured)
-    table = Table(
-        f"The words that set {system.name}'s decoders apart",
-        "Ranked by their part in a decoder's KL divergence from the others. Bold marks a word "
-        "that only one decoder lists.",
-        [*RUN, "decoder", "rank", "word", "paper_word"],
-    )
-    for corpus in study.real:
-        for run in corpus.first(system):
-            theirs = [words.split() for words in run.published("top_words") or []]
-            table.record_grid(run.labels, run.metrics["top_words"], theirs)
-            rows: list[list[Cell]] = []
-            for suffix, lists in _both(table, run.metrics["top_words"], theirs).items():
-                uses = Counter(word for words in lists for word in words)
-                for k, words in enumerate(lists, 1):
-                    marked = [Bold(word) if uses[word] == 1 else word for word in words]
-                    # Commas and full stops are words here, so they cannot separate the list.
-                    rows.append(
-                        [f"D{k}{suffix}", [p for word in marked for p in (" · ", word)][1:]]
-                    )
-            table.show(corpus.heading([run]), ["Decoder", "Words"], rows, "lp")
-    return table
+@per_corpus(
+    "The words that set D-PAGE-{k}'s decoders apart",
+    "Ranked by their part in a decoder's KL divergence from the others. Bold marks a word "
+    "that only one decoder lists.",
+    [*RUN, "decoder", "rank", "word", "paper_word"],
+)
+def top_words(table: Table, corpus: Corpus) -> None:
+    for run in corpus.first(Identity(DPAGE, corpus.featured)):
+        theirs = [words.split() for words in run.published("top_words") or []]
+        table.record_grid(run.labels, run.metrics["top_words"], theirs)
+        rows: list[list[Cell]] = []
+        for suffix, lists in _both(table, run.metrics["top_words"], theirs).items():
+            uses = Counter(word for words in lists for word in words)
+            for k, words in enumerate(lists, 1):
+                marked = [Bold(word) if uses[word] == 1 else word for word in words]
+                # Commas and full stops are words here, so they cannot separate the list.
+                rows.append([f"D{k}{suffix}", [p for word in marked for p in (" · ", word)][1:]])
+        table.show(corpus.heading([run]), ["Decoder", "Words"], rows, "lp")
 
 
-def training_time(study: Study) -> Table:
-    time = Column("seconds", "Time", duration)
-    ours = [MODEL, Column("hardware", "Hardware"), Column("epochs", "Epochs"), time]
-    table = Table(
-        "Training time",
-        "Wall-clock time as recorded, so jobs that shared the machine count in it. Cost is the "
-        "time for one epoch over Seq2Seq's.",
-        ["corpus", "recipe", *ours, time.paper],
-    )
-    for corpus in study.real:
-        runs, rows = corpus.first(corpus.backbone) + corpus.of_kind(DPAGE), []
-        for run in runs:
-            seconds, epochs, base = run.model["seconds"], len(run.model["epochs"]), runs[0].model
-            theirs = (hours := run.published("hours")) and hours * 3600
-            row = table.record(*run.labels, run.model["hardware"], epochs, seconds, theirs)
-            rows.append(
-                row | {"cost": times(seconds * len(base["epochs"]), base["seconds"] * epochs)}
-            )
-            if corpus.paper:
-                table.remark(f"The paper ran {published.EPOCHS} epochs on a {published.HARDWARE}.")
-        columns = [*ours, Column("cost", "Cost")] + ([time.paper] if corpus.paper else [])
-        table.show_records(corpus.heading(runs), rows, columns, "ll")
-    return table
+@per_corpus(
+    "Training time",
+    "Wall-clock time as recorded, so jobs that shared the machine count in it. Cost is the "
+    "time for one epoch over Seq2Seq's.",
+    ["corpus", "recipe", *_TRAINING, _TIME.paper],
+)
+def training_time(table: Table, corpus: Corpus) -> None:
+    runs, rows = corpus.first(corpus.backbone) + corpus.of_kind(DPAGE), []
+    for run in runs:
+        seconds, epochs, base = run.model["seconds"], len(run.model["epochs"]), runs[0].model
+        theirs = (hours := run.published("hours")) and hours * 3600
+        row = table.record(*run.labels, run.model["hardware"], epochs, seconds, theirs)
+        rows.append(row | {"cost": times(seconds * len(base["epochs"]), base["seconds"] * epochs)})
+        if corpus.paper:
+            table.remark(f"The paper ran {published.EPOCHS} epochs on a {published.HARDWARE}.")
+    columns = [*_TRAINING, Column("cost", "Cost"), _TIME.paper]
+    table.show_records(corpus.heading(runs), rows, columns, "ll", paper=corpus.paper)

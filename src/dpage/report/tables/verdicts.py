@@ -25,7 +25,7 @@ def judge(study: Study) -> list[Verdict]:
     verdicts = []
     for claim in CLAIMS:
         corpora = study.synthetic if claim.synthetic else study.real
-        nothing = Corpus("no corpus", {}, [])
+        nothing = Corpus("no corpus", {}, study.featured)
         verdicts += [_judge(claim, corpus) for corpus in corpora or [nothing]]
     return verdicts
 
