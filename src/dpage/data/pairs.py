@@ -47,7 +47,9 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
         raise DpageError(no_pairs(file.path, dropped - before) + hint)
     if file.check_columns:
         check_columns(sample, file, unit)
-    number, source, target, _ = sample[0]
+    number, source, target, others = sample[0]
+    if others is None and file.target_path is None:
+        log.info("%s: no header, so sources from column 1, targets from column 2", file.path)
     log.info("%s, %s %d: the first pair is %.80r → %.80r", file.path, unit, number, source, target)
     for record in chain(sample, records):
         yield record.source, record.target

@@ -36,7 +36,6 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
     at = _find_header(first, file)
     if at is None:
         _check_needs_no_header(first, file)
-        log.info("%s: no header, so sources from column 1, targets from column 2", file.path)
         yield from _unnamed(chain(first, rows), file)
         return
     if at:

@@ -5,15 +5,15 @@ from collections import Counter
 from itertools import pairwise
 
 import pytest
-from pydantic import TypeAdapter
 from typer.testing import CliRunner
 
 from dpage.cli import app
 from dpage.config.base import checked
-from dpage.config.corpus import Corpus, PairFile, SynLength, SynOrder, SynScale, SynSub
+from dpage.config.corpus import PairFile, SynLength, SynOrder, SynScale, SynSub
 from dpage.data.pairs import read_pairs
 from dpage.data.synthetic import generate
 from dpage.errors import DpageError
+from dpage.study.stages import data
 
 THINGS = [f"{a} {b}" for a in ("red", "old", "new", "gold") for b in ("card", "pin", "app")]
 TEXTS = [f"{start} my {thing}" for start in ("where is", "i have lost") for thing in THINGS]
@@ -61,6 +61,8 @@ def test_words_that_could_be_a_header_are_a_pair_inside_a_table(read):
 def test_the_log_shows_the_columns_and_the_first_pair(read, caplog):
     with caplog.at_level("INFO", "dpage"):
         read("a.csv", "Original,Paraphrase\n\na b,c d\ne,f\n")
+        read("b.csv", "a b,c d\n")
+    assert "b.csv: no header, so sources from column 1" in caplog.text
     assert "a.csv, line 1: sources from 'Original', targets from 'Paraphrase'" in caplog.text
     assert "a.csv, line 3: the first pair is 'a b' → 'c d'" in caplog.text
 
@@ -194,9 +196,11 @@ def test_a_malformed_condition_is_refused_at_once(keep):
         checked(PairFile, {"path": "none.csv", "keep": keep}, "none.csv")
 
 
-def test_a_corpus_in_params_takes_the_options(write, prepared):
+def test_a_corpus_in_params_takes_the_options_and_warns_of_too_few_pairs(write, tmp_path, caplog):
     keys = {"kind": "file", "path": str(write("a.csv", QUORA)), "keep": "is_duplicate=0"}
-    assert prepared(TypeAdapter(Corpus).validate_python(keys)).pairs == [("e f", "g h")]
+    data.run(tmp_path / "out", keys)
+    assert (tmp_path / "out" / "train.tsv").read_text() == "e f\tg h\n"
+    assert "only 1 pair to train on" in caplog.text
 
 
 def test_score_takes_the_options(write):
