@@ -1,23 +1,25 @@
 """Every table and figure of the D-PAGE paper. Edit params.yaml; docs/workflow.md is the manual."""
 
-import sys
+from dpage.study.rules import Rules
 
-from dpage.study.graph import load
-from dpage.study.jobs import FILES
-
-graph = load(config)  # checks params.yaml, and turns it into jobs
-graph.drop_doubtful_stamps()
+study = Rules(config)  # checks params.yaml, and turns it into jobs
+study.warn()
 
 
-include: "workflow/rules/jobs.smk"
+include: "workflow/rules/common.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/split.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/decode.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/other.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/targets.smk"
 
 
 rule all:
     default_target: True
     input:
-        graph.files("paper"),
-        graph.results("paper"),
-        graph.stamp("paper"),
+        lambda wildcards: study.wanted("all"),
     message:
-        f"open results/{graph.params.preset}/report.html"
+        f"open results/{study.params.preset}/report.html"

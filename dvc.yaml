@@ -1,35 +1,45 @@
-# Snakemake decides what to run; DVC versions what comes of it. Outputs persist, since their names
-# carry fingerprints, and all presets share these folders so that changing one removes nothing.
+# Snakemake decides what to run, so each stage asks it every time; DVC versions what comes of it.
+# DVC deletes what dvc.lock lacks from any folder that it caches. It therefore gets only copies of
+# the finished jobs, in .versioned/. The long targets' stages are in workflow/dvc.yaml.
 vars:
   - snakemake: PATH="$PATH:.venv/bin" snakemake
+    snapshot: PATH="$PATH:.venv/bin" dpage snapshot
     options: --cores 8 --resources gpu=1
 
 stages:
   prepare:
-    cmd: ${snakemake} prepare ${options}
-    always_changed: true  # only Snakemake knows which of a user's own files params.yaml names
+    cmd:
+      - ${snakemake} prepare ${options}
+      - ${snapshot} prepare
+    always_changed: true
     params: [preset, presets, corpora, synthetic, data]
     outs:
-      - data: {persist: true}
+      - .versioned/prepare: {persist: true}
   train:
-    cmd: ${snakemake} train ${options}
-    deps: [data, Snakefile, workflow/rules, src/dpage]
-    params: [preset, presets, corpora, synthetic, depths, patterns, seeds, recipe, recipes, sizes, training, plus, pin]
+    cmd:
+      - ${snakemake} train ${options}
+      - ${snapshot} train
+    always_changed: true
+    deps: [.versioned/prepare]
+    params: [preset, presets, depths, patterns, seeds, recipe, recipes, sizes, plus, training]
     outs:
-      - models: {persist: true}
+      - .versioned/train: {persist: true}
   evaluate:
-    cmd: ${snakemake} all ${options}
-    deps: [data, models, Snakefile, workflow/rules, src/dpage]
-    params:
-      - params.yaml:
+    cmd:
+      - ${snakemake} all ${options}
+      - ${snapshot} evaluate
+    always_changed: true
+    deps: [.versioned/prepare, .versioned/train]
+    params: [preset, presets, decoding, scoring]
     outs:
-      - outputs: {persist: true}
-      - scores: {persist: true}
+      - .versioned/evaluate: {persist: true}
       - results/${preset}/tables: {persist: true, cache: false}
       - results/${preset}/figures: {persist: true, cache: false}
       - results/${preset}/report.html: {persist: true, cache: false}
-    metrics:
       - results/${preset}/metrics.json: {persist: true, cache: false}
+      - results/${preset}/manifest.json: {persist: true, cache: false}
+    metrics:
+      - results/${preset}/headline.json: {persist: true, cache: false}
 
 plots:
   - results/${preset}/figures/figure2.png

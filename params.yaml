@@ -1,12 +1,96 @@
 # The whole study. docs/workflow.md explains these keys, and docs/settings.md those of a model.
-preset: quick  # one of `presets` at the end, whose values replace those above it
+# Each value stands in one place: in a preset if presets differ in it, and below them if not.
+# `dpage plan` shows what every job gets, and from where.
+preset: quick
 
-corpora: [meteor]  # names from `data`
+presets:  # `defaults` holds what the same key outside the presets would replace
+  quick:  # two cores
+    sizes:
+      real: {layers: 2, embedding: 64, hidden: 64, pattern_size: 16, dropout: 0, learning_rate: 0.01, batch: 600, epochs: 6, epoch_batches: 400}
+      synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, dropout: 0.1, learning_rate: 0.01, batch: 400, epochs: 6}
+    data:
+      meteor: {split: sources, min_probability: 0.05, min_words: 2, common_words: 1000, train: null, valid: 1000, test: 20000}
+      syn-sub: {words: 20, min_length: 6, max_length: 12, train: 1500, valid: 100, test: 1000}
+      syn-scale: {train: 1500, valid: 100, test: 1000}
+      small-sub: {train: 1500, valid: 50, test: 500}
+      small-scale: {train: 800, valid: 50, test: 500}
+      small-order: {train: 4000, valid: 50, test: 500}
+      small-length: {train: 2500, valid: 50, test: 500}
+    defaults:
+      corpora: [meteor]
+      recipe: fast
+      comparison:
+        seeds: {meteor: [1, 2, 3], meteor-pairs: [1, 2, 3]}
+        meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
+      sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      translators: {corpus: bible, seeds: [1, 2, 3]}
+
+  smoke:  # every target in a few minutes, with no network
+    sizes:
+      real: {layers: 2, embedding: 16, hidden: 16, pattern_size: 4, dropout: 0.1, learning_rate: 0.02, batch: 400, epochs: 2}
+      synthetic: {layers: 2, embedding: 16, hidden: 16, pattern_size: 4, dropout: 0.1, learning_rate: 0.02, batch: 400, epochs: 2}
+    data:
+      syn-sub: {words: 8, min_length: 3, max_length: 5, train: 40, valid: 5, test: 10}
+      syn-scale: {train: 40, valid: 5, test: 10}
+      small-sub: {train: 20, valid: 5, test: 10}
+      small-scale: {train: 20, valid: 5, test: 10}
+      small-order: {train: 20, valid: 5, test: 10}
+      small-length: {train: 20, valid: 5, test: 10}
+    defaults:
+      corpora: [toy]
+      recipe: fast
+      comparison:
+        seeds: {toy: [1, 2]}
+        meaning: null
+      sweeps: {seeds: [1]}
+      translators: {corpus: syn-sub, seeds: [1]}
+
+  large:  # a GPU
+    sizes:
+      real: {layers: 2, embedding: 512, hidden: 512, pattern_size: 64, dropout: 0.1, learning_rate: 0.002, batch: 16384, epochs: 10}
+      synthetic: {layers: 2, embedding: 512, hidden: 512, pattern_size: 64, dropout: 0.1, learning_rate: 0.002, batch: 1024, epochs: 10}
+    data:
+      meteor: {split: pairs, train: 4500000, test: 500000}
+      syn-sub: {words: 100, min_length: 6, max_length: 20, train: 5000, test: 1000}
+      syn-scale: {train: 5000, test: 1000}
+      small-sub: {train: 1500, valid: 50, test: 500}
+      small-scale: {train: 800, valid: 50, test: 500}
+      small-order: {train: 4000, valid: 50, test: 500}
+      small-length: {train: 2500, valid: 50, test: 500}
+    defaults:
+      corpora: [meteor]
+      recipe: fast
+      comparison:
+        seeds: {meteor: [1, 2, 3], meteor-sources: [1, 2, 3]}
+        meaning: sentence-transformers/all-MiniLM-L6-v2
+      sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      translators: {corpus: bible, seeds: [1, 2, 3]}
+
+  paper:  # a GPU and the paper's corpora; its sizes are those of recipes.paper
+    more_patterns: [5]  # besides `patterns`
+    data:
+      meteor: {split: pairs, train: 4500000, test: 500000}
+      syn-sub: {words: 100, min_length: 6, max_length: 20, train: 5000, test: 1000}
+      syn-scale: {train: 5000, test: 1000}
+      small-sub: {train: 1500, valid: 50, test: 500}
+      small-scale: {train: 800, valid: 50, test: 500}
+      small-order: {train: 4000, valid: 50, test: 500}
+      small-length: {train: 2500, valid: 50, test: 500}
+    defaults:
+      corpora: [ppdb, paralex]
+      recipe: paper
+      comparison:
+        seeds: {meteor: [1, 2, 3], meteor-sources: [1, 2, 3]}
+        meaning: sentence-transformers/all-MiniLM-L6-v2
+      sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      translators: {corpus: bible, seeds: [1, 2, 3]}
+
+corpora: null  # names from `data`, such as [mine]; null takes the preset's
+recipe: null  # one of `recipes`; null takes the preset's
 synthetic: [syn-sub, syn-scale]
 depths: [1, 2, 4]  # of Seq2Seq
 patterns: [2, 4, 8]  # the values of K
 seeds: [1]
-recipe: fast
 
 training: {}  # the last word on every model, e.g. {epochs: 3}
 decoding:
@@ -24,7 +108,6 @@ scoring:
 
 device: auto
 threads: 1  # for each job
-pin: {}  # e.g. {train: "5d1a4a3c"} keeps trained models across an edit of the code
 
 recipes:
   paper:
@@ -49,26 +132,18 @@ recipes:
     batch: 64
     batch_by: pairs
     epochs: 10
-  fast:
-    layers: 2
-    embedding: 512
-    hidden: 512
-    pattern_size: 64
+  fast:  # its widths, dropout, rate, batch and epochs are in each preset's `sizes`
     tied: true
-    dropout: 0.1
     init: null
     vocabulary: 49916  # with the four special tokens, a multiple of 128
     assignment: min
     assignment_dropout: true
     optimiser: adam
-    learning_rate: 0.002
     schedule: linear
-    batch: 16384
     batch_by: tokens
-    epochs: 10
     bf16: true
 
-sizes:  # changes to the recipe, by kind of corpus
+sizes:  # by kind of corpus, for keys that the preset's own `sizes` leave open
   real: {}
   synthetic: {}
 
@@ -83,7 +158,7 @@ plus:  # what makes D-PAGE+ of D-PAGE
   min_share: 0.2
 
 data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
-  meteor: {kind: meteor, split: pairs, train: 4500000, test: 500000}
+  meteor: {kind: meteor}  # split and sized by the preset, like the synthetic sets
   meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 6000}
   meteor-sources: {kind: meteor, split: sources, train: null, test: 100000}
   ppdb:
@@ -103,16 +178,19 @@ data:  # docs/data.md lists each kind's keys; `path` names a local copy in place
   ppdb-prakash:
     kind: prakash
     corpus: ppdb
-    url: &prakash https://raw.githubusercontent.com/iamaaditya/neural-paraphrase-generation/0fbe22a3/data
-  paralex-prakash: {kind: prakash, corpus: wikianswers, url: *prakash}
+    url: https://raw.githubusercontent.com/iamaaditya/neural-paraphrase-generation/0fbe22a3/data
+  paralex-prakash:
+    kind: prakash
+    corpus: wikianswers
+    url: https://raw.githubusercontent.com/iamaaditya/neural-paraphrase-generation/0fbe22a3/data
   bible: {kind: bible, max_words: 20, valid: 300, test: 500}
   toy: {kind: toy, sources: 300, test: 30}
-  syn-sub: {kind: syn-sub, words: 100, min_length: 6, max_length: 20, train: 5000, test: 1000}
-  syn-scale: {kind: syn-scale, low: 1000, high: 50000, train: 5000, test: 1000}
-  small-sub: {kind: syn-sub, words: 12, min_length: 4, max_length: 8, train: 1500, valid: 50, test: 500}
-  small-scale: {kind: syn-scale, low: 1000, high: 10000, train: 800, valid: 50, test: 500}
-  small-order: {kind: syn-order, words: 12, min_length: 4, max_length: 6, train: 4000, valid: 50, test: 500}
-  small-length: {kind: syn-length, words: 12, min_length: 4, max_length: 6, train: 2500, valid: 50, test: 500}
+  syn-sub: {kind: syn-sub}
+  syn-scale: {kind: syn-scale, low: 1000, high: 50000}
+  small-sub: {kind: syn-sub, words: 12, min_length: 4, max_length: 8}
+  small-scale: {kind: syn-scale, low: 1000, high: 10000}
+  small-order: {kind: syn-order, words: 12, min_length: 4, max_length: 6}
+  small-length: {kind: syn-length, words: 12, min_length: 4, max_length: 6}
 
 ablations:  # `snakemake ablations`
   rule-min: {parent: D-PAGE+4 distinct, training: {assignment: min}}
@@ -127,7 +205,6 @@ ablations:  # `snakemake ablations`
   small-patterns: {parent: D-PAGE+4 distinct, training: {pattern_size: 2}}
 
 sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recover all five patterns
-  seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
   tasks: [small-sub, small-scale]
   training: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 6}
   cases:
@@ -137,41 +214,5 @@ sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recov
     unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
     other-tasks: {target: 8, paper_rule: true, tasks: [small-order, small-length]}
 
-comparison:  # `snakemake comparison`
-  seeds: {meteor: [1, 2, 3]}  # by corpus; a preset adds the other split
-  meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
-
 translators:  # `snakemake translators`
-  corpus: bible
-  seeds: [1, 2, 3]
   training: {tokens: subwords, vocabulary: 1500, max_length: 100, copying: true, layers: 1, bidirectional: true, embedding: 64, hidden: 64, pattern_size: 16, shortlist: 400, learning_rate: 0.01, batch: 800, epochs: 4, epoch_batches: 300}
-
-presets:
-  smoke:
-    corpora: [toy]
-    data:
-      syn-sub: {words: 8, min_length: 3, max_length: 5, train: 40, valid: 5, test: 10}
-      syn-scale: {train: 40, valid: 5, test: 10}
-    sizes:
-      real: &tiny {embedding: 16, hidden: 16, pattern_size: 4, learning_rate: 0.02, batch: 400, epochs: 2}
-      synthetic: *tiny
-  quick:
-    data:
-      meteor: {split: sources, min_probability: 0.05, min_words: 2, common_words: 1000, train: null, valid: 1000, test: 20000}
-      syn-sub: {words: 20, min_length: 6, max_length: 12, train: 1500, valid: 100}
-      syn-scale: {train: 1500, valid: 100}
-    sizes:
-      real: {embedding: 64, hidden: 64, pattern_size: 16, dropout: 0, learning_rate: 0.01, batch: 600, epochs: 6, epoch_batches: 400}
-      synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 6}
-    comparison:
-      seeds: {meteor-pairs: [1, 2, 3]}
-  large:
-    comparison: &both-splits
-      seeds: {meteor-sources: [1, 2, 3]}
-    sizes:
-      synthetic: {batch: 1024}
-  paper:
-    corpora: [ppdb, paralex]
-    patterns: [2, 4, 5, 8]
-    recipe: paper
-    comparison: *both-splits

@@ -52,6 +52,10 @@ Keep = Annotated[
 ]
 Check = Annotated[bool, Option(help="Refuse a column that looks like labels or ids.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The text's encoding.")]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--config", metavar="KEY=VALUE", help="Replaces a value of params.yaml; repeatable."),
+]
 Style = Annotated[Format, Option("--format", help="For people, or one JSON object a line.")]
 
 
@@ -169,11 +173,14 @@ def inspect(
 
 
 @app.command()
-def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    upgrade: Annotated[bool, Option("--upgrade", help="Renew all but params.yaml.")] = False,
+) -> None:
     """Lay the paper's workflow out in a folder."""
     from dpage.study.scaffold import lay_out
 
-    print(lay_out(folder))
+    print(lay_out(folder, upgrade))
 
 
 @app.command()
@@ -189,11 +196,48 @@ def bench(
 
 
 @app.command()
+def plan(
+    targets: Annotated[list[str] | None, Argument(help="Every target by default.")] = None,
+    config: Overrides = None,
+    brief: Annotated[bool, Option("--brief", help="Only what will run, and why.")] = False,
+) -> None:
+    """Show each job's settings and their sources, what will run, and what prune would delete."""
+    from dpage.study.explain import explain
+    from dpage.study.no_effect import no_effect
+    from dpage.study.params import parse_overrides
+    from dpage.study.plan import load_plan
+
+    planned = load_plan(parse_overrides(config))
+    print(*explain(planned, targets, brief), sep="\n")
+    for warning in no_effect(planned):
+        log.warning("dpage: warning: %s", warning)
+
+
+@app.command()
 def job(spec: Annotated[Path, Argument(help="A file of scratch/jobs/.")]) -> None:
     """Run one job of the workflow. Every Snakemake rule calls this."""
     from dpage.study.run import run_job
 
     run_job(spec)
+
+
+@app.command(hidden=True)
+def prune(config: Overrides = None) -> None:
+    """Delete the jobs that no preset names. `snakemake prune` calls this."""
+    from dpage.study import prune
+    from dpage.study.params import parse_overrides
+    from dpage.study.plan import load_plan
+
+    prune.prune(load_plan(parse_overrides(config)))
+
+
+@app.command(hidden=True)
+def snapshot(phase: Annotated[str, Argument(help="prepare, train or evaluate.")]) -> None:
+    """Copy a phase's finished jobs into the folder that DVC versions. dvc.yaml calls this."""
+    from dpage.study.plan import load_plan
+    from dpage.study.snapshot import take_snapshot
+
+    take_snapshot(load_plan({}), phase)
 
 
 def _pair_file(

@@ -1,38 +1,37 @@
 """The targets besides `all`."""
 
-import json
+from dpage.study.targets import TARGETS
 
 
 rule prepare:
     input:
-        graph.files("paper", "data"),
+        lambda wildcards: study.wanted("all", "prepare"),
     message:
-        "the corpora are in data/"
+        "the corpora are in jobs/data/"
 
 
 rule train:
     input:
-        graph.files("paper", "data", "train"),
+        lambda wildcards: study.wanted("all", "train"),
     message:
-        "the models are in models/"
+        "the models are in jobs/models/"
 
 
-for target in ("comparison", "ablations", "sweeps", "translators"):
+for target in list(TARGETS)[1:]:
 
     rule:
         name:
             target
         input:
-            lambda wildcards, target=target: [*graph.files(target), graph.stamp(target)],
-            graph.results(target) if target in graph.reports else [],
+            lambda wildcards, target=target: study.wanted(target),
         message:
-            f"see results/{graph.params.preset}/{target}/"
+            f"see results/{study.params.preset}/{target}/"
 
 
 # Not `run:`, for which Snakemake starts itself again and does not quote the path of Python.
 rule prune:
     localrule: True
     params:
-        overrides=lambda wildcards: json.dumps(config),
+        options=lambda wildcards: study.overrides(),
     shell:
-        "{sys.executable:q} -m dpage.study.prune {params.overrides:q}"
+        "{sys.executable:q} -m dpage prune {params.options:q}"

@@ -1,19 +1,27 @@
-"""params.yaml: the whole study, checked once before any job starts."""
+"""The keys of params.yaml, once a preset has been laid over the rest of the file."""
 
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from dpage.config.base import Config, checked
 from dpage.config.corpus import Corpus
 from dpage.config.settings import Decoding, Layers, Patterns, Seed, Training
-from dpage.data.lines import read_lines
 from dpage.errors import DpageError
 
 SET_BY_THE_STUDY = ("model", "patterns", "seed")
+
+# Each recipe at full size, for the keys that no `sizes` sets. That of `paper` is Training's own.
+FULL_SIZE: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "fast": {
+        "embedding": 512,
+        "hidden": 512,
+        "dropout": 0.1,
+        "learning_rate": 0.002,
+        "batch": 16384,
+    },
+}
 
 
 def _training_keys(values: dict[str, Any]) -> dict[str, Any]:
@@ -100,6 +108,7 @@ class Params(Config):
     synthetic: Annotated[list[Name], Once]
     depths: Annotated[list[Layers], Once]
     patterns: Annotated[list[Annotated[Patterns, Field(ge=2)]], Field(min_length=1), Once]
+    more_patterns: list[Annotated[Patterns, Field(ge=2)]] = Field(default_factory=list)
     seeds: Seeds
     recipe: Literal["paper", "fast"]
     training: Overrides
@@ -107,7 +116,7 @@ class Params(Config):
     scoring: Scoring
     device: Literal["auto", "cpu", "cuda"]
     threads: PositiveInt
-    pin: dict[Literal["data", "train", "decode", "recover"], str]
+    pin: dict[Literal["data", "train", "decode", "recover"], str] = Field(default_factory=dict)
     recipes: Recipes
     sizes: Sizes
     plus: Overrides
@@ -135,60 +144,7 @@ class Params(Config):
             known = [name for name, corpus in self.data.items() if corpus.synthetic == synthetic]
             if unknown := [name for name in names if name not in known]:
                 raise ValueError(f"{key}: {unknown[0]} is not one of {', '.join(known)}")
-        if getattr(self.data.get(self.translators.corpus), "kind", None) != "bible":
-            raise ValueError("translators.corpus: should name a corpus of the kind bible")
+        labelled = self.data.get(self.translators.corpus)
+        if not labelled or not (labelled.kind == "bible" or labelled.synthetic):
+            raise ValueError("translators.corpus: should name a bible or a synthetic corpus")
         return self
-
-
-def load_presets(path: Path, overrides: Mapping[str, Any] | None = None) -> dict[str, Params]:
-    """Every preset, so that a slip in any is found now. The chosen one comes first."""
-    overrides = overrides or {}
-    values = _read_yaml(path)
-    presets = values.pop("presets", None)
-    if not isinstance(presets, dict):
-        raise DpageError(f"{path}: presets: should map each preset's name to what it changes")
-    chosen = overrides.get("preset", values.get("preset"))
-    if chosen not in list(presets):
-        raise DpageError(f"{path}: preset: should be one of {', '.join(presets)}, not {chosen!r}")
-    checked(Params, merged(values, overrides), str(path))
-    result = {}
-    for name in dict.fromkeys([chosen, *presets]):
-        where = f"{path}: presets.{name}"
-        if not isinstance(presets[name] or {}, dict):
-            raise DpageError(f"{where}: should be a mapping")
-        layered = merged(merged(values, presets[name] or {}), overrides) | {"preset": name}
-        result[name] = checked(Params, layered, where)
-    return result
-
-
-def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Mappings merge key by key, unless the change names another kind of corpus."""
-    result = dict(base)
-    for key, value in changes.items():
-        old = result.get(key)
-        nested = isinstance(old, Mapping) and isinstance(value, Mapping) and "kind" not in value
-        result[key] = merged(result[key], value) if nested else value
-    return result
-
-
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        """Plain YAML lets the second of two equal keys win in silence."""
-        names = [key.value for key, _ in node.value]
-        for place, (key, _) in enumerate(node.value):
-            if key.value in names[:place]:
-                raise yaml.MarkedYAMLError(None, None, f"{key.value} is set twice", key.start_mark)
-        return super().construct_mapping(node, deep)
-
-
-def _read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        values = yaml.load("\n".join(read_lines(path)), _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise DpageError(f"{path}, line {line}: {error.problem}") from None
-    except yaml.YAMLError as error:
-        raise DpageError(f"{path}: {str(error).splitlines()[0]}") from None
-    if not isinstance(values, dict):
-        raise DpageError(f"{path}: should be a mapping of keys to values")
-    return values

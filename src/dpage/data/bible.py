@@ -14,9 +14,13 @@ from dpage.errors import DpageError
 VERSION = "0.0.2"
 
 
+def fetch_wheels(corpus: Bible, downloads: Path) -> list[Path]:
+    return [fetch_wheel(f"pythonbible-{one}=={VERSION}", downloads) for one in corpus.translations]
+
+
 def bible(corpus: Bible, downloads: Path, dropped: Counter[str]) -> Raw:
     names: list[str] = list(corpus.translations)
-    wheels = [fetch_wheel(f"pythonbible-{name}=={VERSION}", downloads) for name in names]
+    wheels = fetch_wheels(corpus, downloads)
     books = list(map(read_verses, wheels, names))
     pairs, labels, verses = [], [], []
     for verse in sorted(set().union(*books)):

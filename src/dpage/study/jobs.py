@@ -1,115 +1,65 @@
-"""Jobs, whose paths carry fingerprints so that a stale result never passes for a fresh one."""
+"""Jobs, whose names carry fingerprints so that a stale result never passes for a fresh one."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from dpage import layout
-from dpage.config.base import checked
-from dpage.config.corpus import Corpus
-from dpage.config.settings import HARMLESS, Decoding, Training
-from dpage.config.study import Params
-from dpage.metrics.listed import METRICS
-from dpage.study import fingerprint
-from dpage.study.systems import TOP, Keys, System, Variant
-
-SCRATCH = Path("scratch")  # which neither Snakemake nor DVC manages, so neither deletes from it
-FILES = {
-    "data": ("stats.json", "train.tsv", "valid.tsv", "test.tsv"),
-    "train": layout.FILES,
-    "decode": ("outputs.jsonl",),
-    "score": ("scores.json",),
-    "recover": ("scores.json",),
-}
-ROOTS = {"data": "data", "train": "models", "decode": "outputs", "score": "scores"}
-ROOTS["recover"] = ROOTS["score"]
+from dpage import provenance
+from dpage.study.layers import Chosen
+from dpage.study.stages import STAGES
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
-    stage: str  # its module in stages/
-    folder: str
-    arguments: dict[str, Any]
-    inputs: tuple["Job", ...]
-    code: str
+    stage: str
+    label: str  # CORPUS/WHAT, for people: it is no part of the fingerprint
+    arguments: dict[str, Any]  # of the stage's `run`, which gets each Job among them as a folder
+    chosen: Chosen = field(default_factory=Chosen)
+    decisive: dict[str, Any] | None = None  # what the fingerprint covers, if not the arguments
+
+    @cached_property
+    def fingerprint(self) -> str:
+        decisive = self.arguments if self.decisive is None else self.decisive
+        settings = with_jobs_as(lambda job: job.fingerprint, decisive)
+        return provenance.fingerprint([self.stage, STAGES[self.stage].revision, settings])
 
     @property
-    def files(self) -> list[str]:
-        return [f"{self.folder}/{name}" for name in FILES[self.stage]]
+    def name(self) -> str:
+        """Its folder, below jobs/ or scratch/."""
+        return f"{STAGES[self.stage].root}/{self.label}-{self.fingerprint}"
 
-    @property
-    def needs(self) -> list[str]:
-        return [file for job in self.inputs for file in job.files]
+    @cached_property
+    def inputs(self) -> list["Job"]:
+        found: list[Job] = []
+        with_jobs_as(found.append, self.arguments)
+        return list(dict.fromkeys(found))
 
 
-@dataclass(frozen=True)
-class Setup:
-    """A corpus with the training settings that its models start from: where jobs are made."""
+def with_jobs_as(change: Callable[[Job], Any], value: Any) -> Any:
+    """A copy of nested plain data, in which each job has been changed."""
+    if isinstance(value, Job):
+        return change(value)
+    if isinstance(value, dict):
+        return {key: with_jobs_as(change, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_jobs_as(change, item) for item in value]
+    return value
 
-    params: Params
-    name: str
-    corpus: Corpus
-    sizes: Keys
 
-    def settings(self, model: Variant, seed: int = 0) -> Training:
-        params = self.params
-        recipe = getattr(params.recipes, params.recipe)
-        values = {**recipe, **self.sizes, **params.training, **model.training, "seed": seed}
-        return checked(Training, values, f"params.yaml: {model.name} on {self.name}")
+def upstream(last: Job) -> list[Job]:
+    """All that a job rests on, each after its own inputs."""
+    found: dict[Job, None] = {}
 
-    def data(self) -> Job:
-        contents = [fingerprint.content(path) for path in self.corpus.local_files()]
-        return self._job("data", "split", {"corpus": self.corpus.model_dump()}, contents)
+    def visit(jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            if job not in found:
+                visit(job.inputs)
+                found[job] = None
 
-    def train(self, model: Variant, seed: int) -> Job:
-        settings = self.settings(model, seed)
-        arguments = {"settings": settings.model_dump(exclude=HARMLESS)}
-        job = self._job("train", model.name, arguments, data=self.data())
-        return replace(job, arguments=job.arguments | {"settings": settings.model_dump()})
+    visit(last.inputs)
+    return list(found)
 
-    def decode(self, system: System, model: Variant, seed: int) -> Job:
-        values = self.params.decoding.model_dump() | dict(system.decoding)
-        decoding = checked(Decoding, values, f"params.yaml: decoding of {system.name}")
-        best = system.best
-        listed = not self.corpus.synthetic and system.decoders <= TOP[-1]
-        if decoding.search == "beam" and not decoding.distinct and listed:
-            best = max(best, decoding.beam)  # the whole beam, so that one search serves many
-        arguments = {"decoding": decoding.in_effect(), "decoders": system.decoders, "best": best}
-        trained = self.train(model, seed)
-        return self._job("decode", model.name, arguments, data=self.data(), model=trained)
 
-    def score(
-        self, system: System, seed: int, rival: System | None = None, meaning: str | None = None
-    ) -> Job:
-        """`rival` is a system to take paired differences from; `meaning` an embedding model."""
-        inputs = {
-            role: self.decode(one, one.model, seed)
-            for role, one in (("outputs", system), ("rival", rival))
-            if one and one.model
-        }
-        plain = system.minor or self.corpus.synthetic
-        arguments = {
-            "picks": system.picks,
-            "edit": system.edit_path,
-            "rival_picks": rival.picks if rival else None,
-            "tokenize": self.params.scoring.tokenize,
-            "resamples": 0 if plain else self.params.scoring.resamples,
-            "confuse": self.corpus.synthetic,
-            "meaning": meaning,
-            "added": [[one.key, one.function, one.by_decoder] for one in METRICS if one.function],
-        }
-        return self._job("score", system.name, arguments, None, data=self.data(), **inputs)
-
-    def recover(self, model: Variant, seed: int) -> Job:
-        return self._job("recover", model.name, {}, data=self.data(), model=self.train(model, seed))
-
-    def _job(
-        self, stage: str, name: str, arguments: dict[str, Any], also: object = None, **inputs: Job
-    ) -> Job:
-        pins: dict[Any, str] = self.params.pin
-        code = pins.get(stage) or fingerprint.code(stage)
-        arguments = arguments | {role: job.folder for role, job in inputs.items()}
-        mark = fingerprint.digest([arguments, code, also])
-        slug = name.lower().replace("d-page", "dpage").replace("+", "-plus-").replace(" ", "-")
-        folder = f"{ROOTS[stage]}/{self.name}/{slug}-{mark}"
-        return Job(stage, folder, arguments, tuple(inputs.values()), code)
+def fingerprint_in(name: str) -> str:
+    return name[-provenance.DIGITS :]

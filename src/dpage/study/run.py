@@ -1,29 +1,80 @@
-"""Running one job of the workflow, as `Graph.spec` wrote it down."""
+"""Running one job of the workflow: in scratch/, from where it is published with a manifest."""
 
 import json
+import logging
 import os
+import shutil
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
+from dpage import provenance
+from dpage.data.lines import reading
 from dpage.errors import DpageError
-from dpage.study import fingerprint
+from dpage.provenance import MANIFEST
+from dpage.study.folders import SCRATCH, Finished, contents, publish
 from dpage.study.gpus import own_gpu, visible_gpus
-from dpage.study.jobs import SCRATCH
+from dpage.study.jobs import fingerprint_in
+from dpage.study.stages import STAGES
+
+log = logging.getLogger(__name__)
+
+INPUT = "folder of"  # in a spec, {INPUT: name} stands for where that job is
 
 
-def run_job(spec: Path) -> None:
-    job = json.loads(spec.read_bytes())
-    if not job["pinned"] and job["code"] != fingerprint.code(job["stage"]):
-        raise DpageError(f"{spec}: dpage's code has changed since it was planned; run again")
-    gpus = [] if job["device"] == "cpu" else visible_gpus()
-    if job["device"] == "cuda" and not gpus:
-        raise DpageError("params.yaml: device is cuda, but this job can use no GPU")
+def run_job(path: Path) -> None:
+    spec, finished, inputs = _read_spec(path), Finished(), {}
+    stage, work = STAGES[spec["stage"]], SCRATCH / spec["name"]
+
+    def with_folders(value: dict[str, Any]) -> Any:
+        if INPUT not in value:
+            return value
+        folder = finished.require(value[INPUT])
+        inputs[value[INPUT]] = contents(folder)
+        return folder.as_posix()
+
+    arguments = json.loads(json.dumps(spec["arguments"]), object_hook=with_folders)
     # Locked, because a job may outlive the Snakemake that started it.
-    with FileLock(f"{spec}.lock"), own_gpu(gpus, SCRATCH) as gpu:
+    with FileLock(SCRATCH / "locks" / f"{fingerprint_in(spec['name'])}.lock"):
+        copies = [work, *finished.folders.get(fingerprint_in(spec["name"]), [])]
+        spare = next((one for one in copies if stage.resumes and not provenance.damage(one)), None)
+        if spare:
+            log.info("already trained, in %s", spare)
+        else:
+            if not stage.resumes or (work / MANIFEST).exists():  # finished once, but damaged since
+                shutil.rmtree(work, ignore_errors=True)
+            _run_stage(spec, work, arguments)
+            facts = {key: spec[key] for key in ("stage", "revision", "settings")}
+            mark = {"fingerprint": fingerprint_in(spec["name"])}
+            provenance.write_manifest(work, mark | facts | {"inputs": inputs})
+        if spare != Path(spec["folder"]):
+            publish(spare or work, Path(spec["folder"]), Path(spec["manifest"]))
+        if not stage.resumes:
+            shutil.rmtree(work)
+
+
+def _read_spec(path: Path) -> dict[str, Any]:
+    with reading(path):
+        text = path.read_bytes()
+    try:
+        spec: dict[str, Any] = json.loads(text)
+        current = spec["revision"] == STAGES[spec["stage"]].revision
+    except (ValueError, KeyError, TypeError):
+        raise DpageError(f"{path}: not a job of this version's workflow") from None
+    if not current:
+        raise DpageError(f"{path}: dpage's code has changed since it was planned; run again")
+    return spec
+
+
+def _run_stage(spec: dict[str, Any], work: Path, arguments: dict[str, Any]) -> None:
+    gpus = [] if spec["device"] == "cpu" else visible_gpus()
+    if spec["device"] == "cuda" and not gpus:
+        raise DpageError("params.yaml: device is cuda, but this job can use no GPU")
+    with own_gpu(gpus, SCRATCH) as gpu:
         # torch reads these when it is imported, which is why the stage is imported only now.
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
-        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(job["threads"])
-        stage = import_module(f"dpage.study.stages.{job['stage']}")
-        stage.run(Path(job["folder"]), **job["arguments"])
+        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(spec["threads"])
+        work.mkdir(parents=True, exist_ok=True)
+        import_module(f"dpage.study.stages.{spec['stage']}").run(work, **arguments)

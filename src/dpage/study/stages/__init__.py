@@ -1,1 +1,28 @@
-"""One module for each kind of job. With what it imports, it is the code in a fingerprint."""
+"""The kinds of job. Each has a module here, whose `run(out, **arguments)` fills a folder."""
+
+from dataclasses import dataclass
+
+PHASES = ("prepare", "train", "evaluate")  # the stages of dvc.yaml
+
+
+@dataclass(frozen=True)
+class Stage:
+    # Part of each job's fingerprint. Raise it when an edit of the code changes the stage's results:
+    # its jobs, and all that follow from them, then run again.
+    revision: int
+    root: str  # of its jobs' folders
+    phase: str = "evaluate"
+    network: bool = False  # runs a neural network, so takes a GPU if there is one
+    resumes: bool = False  # keeps its scratch folder, to go on after a kill and as a spare copy
+    on_demand: bool = False  # runs only for a job that needs it, since no result rests on it
+
+
+STAGES = {
+    "download": Stage(1, "downloads", "prepare", on_demand=True),
+    "data": Stage(1, "data", "prepare"),
+    "train": Stage(1, "models", "train", network=True, resumes=True),
+    "decode": Stage(1, "outputs", network=True),
+    "score": Stage(1, "scores"),
+    "recover": Stage(1, "recoveries", network=True),
+    "report": Stage(1, "results"),
+}

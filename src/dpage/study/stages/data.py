@@ -1,17 +1,29 @@
-"""Fetch or generate a corpus, and split it."""
+"""Read or generate a corpus, and split it."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from dpage.config.corpus import Corpus, PairFile
+from dpage.data.download import checksum
 from dpage.data.prepare import prepare
 from dpage.data.suitability import warn_if_few
+from dpage.errors import DpageError
+from dpage.study.stages.download import DOWNLOADS, FETCHED
 
 
-def run(out: Path, corpus: dict[str, Any]) -> None:
+def run(out: Path, corpus: dict[str, Any], download: str | None = None) -> None:
     settings: Corpus = TypeAdapter(Corpus).validate_python(corpus)
-    stats = prepare(settings, out, Path("downloads"))
+    stats = prepare(settings, out, DOWNLOADS)
     if isinstance(settings, PairFile):
         warn_if_few(stats["pairs"]["train"], settings.path)
+    # Only now, because reading a corpus fetches again a file that is plainly damaged.
+    fetched = json.loads(Path(download, FETCHED).read_bytes()) if download else {}
+    for path, expected in fetched.items():
+        if Path(path).exists() and checksum(Path(path)) != expected:
+            raise DpageError(
+                f"{path}: differs from what was downloaded; "
+                f"delete it to fetch it again, or delete {download} to accept it"
+            )

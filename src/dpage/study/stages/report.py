@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from dpage import report
-from dpage.files import write_bytes
+from dpage.files import write_json
+from dpage.study.headline import HEADLINE, headline
 
 
-def run(out: Path, target: str, stamp: str, **measurements: Any) -> None:
+def run(out: Path, target: str, **measurements: Any) -> None:
     for corpus in measurements["corpora"].values():
         corpus["stats"] = _read(corpus, "stats.json")
     for model in measurements["models"]:
@@ -17,10 +18,10 @@ def run(out: Path, target: str, stamp: str, **measurements: Any) -> None:
         }
     for system in measurements["systems"]:
         system |= _read(system, "scores.json")
-    for earlier in Path(stamp).parent.glob(f"{target}-*"):
-        earlier.unlink()
     getattr(report, f"write_{target}")(measurements, out)
-    write_bytes(Path(stamp), b"")
+    if target == "paper":
+        metrics = json.loads((out / "metrics.json").read_bytes())
+        write_json(out / HEADLINE, headline(metrics, measurements))
 
 
 def _read(record: dict[str, Any], name: str) -> Any:

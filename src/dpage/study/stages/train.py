@@ -1,21 +1,17 @@
-"""Train a model in the scratch folder, and publish it. A finished one is only published again."""
+"""Train a model, going on from the checkpoint in its folder if there is one."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
 from dpage.config.settings import Training
 from dpage.layout import CONFIG
-from dpage.store import publish
+from dpage.study.upgrade import take_over
+from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.fit import fit
 
-log = logging.getLogger(__name__)
 
-
-def run(out: Path, settings: dict[str, Any], data: str) -> None:
-    work = "scratch" / out
-    if (work / CONFIG).exists():
-        log.info("already trained")
-    else:
-        fit(Path(data), work, Training(**settings))
-    publish(work, out)
+def run(out: Path, settings: dict[str, Any], data: str, pin: str | None = None) -> None:
+    training = Training(**settings)
+    if not (out / CONFIG).exists() and not take_over(training, Path(data), out, pin):
+        fit(Path(data), out, training)
+    (out / CHECKPOINT).unlink(missing_ok=True)  # a kill may have left it beside the finished model

@@ -1,0 +1,131 @@
+"""Warnings for the values in params.yaml that are set, but that the active preset does not heed."""
+
+import subprocess
+from collections.abc import Iterator
+from typing import Any
+
+from dpage.errors import DpageError
+from dpage.study.params import COMMAND_LINE, PARAMS, leaves, parse_params
+from dpage.study.plan import Plan, listed
+from dpage.study.scaffold import template
+
+# Sections whose values count only if some job takes them.
+FOR_JOBS = ("recipes.", "sizes.", "plus.", "training.", "decoding.", "data.")
+# Settings that nothing reads while another has a certain value.
+IDLE_IF: dict[str, tuple[str, Any]] = {
+    "halve_from": ("schedule", "linear"),
+    "assignment_dropout": ("dropout", 0),
+}
+
+
+def no_effect(plan: Plan) -> list[str]:
+    """One line for each section that has such values."""
+    losses = _losses(plan)
+    edited = _edited(plan)
+    # A file that serves several presets always holds values that one of them does not use, so
+    # these get a warning only when they have just been edited.
+    unused = []
+    for place in unused_places(plan):
+        if place in edited and place in plan.preset.replaced:
+            losses[place] = plan.preset.replaced[place], ""
+        elif place in edited and place not in losses:
+            unused.append(place)
+    warnings = [*_grouped(plan, losses), *_idle(plan, edited)]
+    if unused:
+        warnings.append(f"{_subject(plan, unused)}: not used by the preset {plan.params.preset}")
+    if plan.params.pin:
+        warnings.append(
+            f"{plan.file.where(plan.preset.place('pin'))}: pin has no effect on what runs again, "
+            "since an edit of the code no longer renames a job"
+        )
+    return warnings
+
+
+def unused_places(plan: Plan) -> list[str]:
+    """Where values stand that no job of any target takes."""
+    preset, params = plan.preset, plan.params
+    used = _used(plan)
+    refused = tuple(f"{name}." for name in plan.refusals)
+    keys = [key for key in preset.places if key.startswith(FOR_JOBS + refused) and key not in used]
+    if all(case.tasks for case in params.sweeps.cases.values()):
+        keys.append("sweeps.tasks")
+    written = [place for place, _ in leaves({"presets": plan.file.values["presets"]})]
+    others = [place for place in written if not place.startswith(f"presets.{params.preset}.")]
+    return [*map(preset.place, keys), *filter(_is_default, preset.replaced), *others]
+
+
+def _used(plan: Plan) -> set[str]:
+    return {key for job in plan.every_job() for key in job.chosen.origins.values()}
+
+
+def _is_default(place: str) -> bool:
+    return place.startswith("presets.") and ".defaults." in place
+
+
+def _losses(plan: Plan) -> dict[str, tuple[str, str]]:
+    """Each place whose value loses: the winner's place, and for what, if not for every job."""
+    preset, params, used = plan.preset, plan.params, _used(plan)
+    # A preset's defaults are there to be replaced, and so is all else by --config.
+    losses = {
+        loser: (winner, "")
+        for loser, winner in preset.replaced.items()
+        if not _is_default(loser) and not winner.startswith(COMMAND_LINE)
+    }
+    beaten = [(*pair, job) for job in plan.every_job() for pair in job.chosen.beaten]
+    for loser, winner, job in beaten:
+        if loser not in preset.places:
+            continue
+        # That `plus`, an ablation or a target changes a value for its own models is their purpose.
+        surprising = winner.startswith("sizes.") or loser.startswith("training.")
+        if loser not in used or surprising:
+            what = "Seq2Seq of other depths" if winner == "depths" else job.label.split("/")[0]
+            scope = f" on {what}" * (loser in used)
+            losses.setdefault(preset.place(loser), (preset.place(winner), scope))
+    for title, entry in params.ablations.items():  # which may have been left with no job
+        for name in entry.training.keys() & params.training.keys():
+            loser = preset.place(f"ablations.{title}.training.{name}")
+            losses[loser] = preset.place(f"training.{name}"), ""
+    return losses
+
+
+def _grouped(plan: Plan, losses: dict[str, tuple[str, str]]) -> Iterator[str]:
+    groups: dict[tuple[str, str, str], dict[str, str]] = {}
+    for loser, (winner, scope) in losses.items():
+        sections = loser.rpartition(".")[0], winner.rpartition(".")[0], scope
+        groups.setdefault(sections, {})[loser] = winner
+    for (*_, scope), group in groups.items():
+        winners = list(dict.fromkeys(group.values()))
+        win = "wins" if len(winners) == 1 else "win"
+        yield f"{_subject(plan, list(group))}{scope}: {listed(winners)} {win}"
+
+
+def _subject(plan: Plan, places: list[str]) -> str:
+    have = "has" if len(places) == 1 else "have"
+    where = "the command line" if places[0].startswith(COMMAND_LINE) else plan.file.where(places[0])
+    return f"{where}: {listed(places)} {have} no effect"
+
+
+def _idle(plan: Plan, edited: set[str]) -> Iterator[str]:
+    models = [job.chosen for job in plan.every_job() if job.stage == "train"]
+    for name, (other, value) in IDLE_IF.items():
+        for key in dict.fromkeys(model.origins[name] for model in models):
+            takers = [model for model in models if model.origins[name] == key]
+            place = plan.preset.place(key)
+            if place in edited and all(model.values[other] == value for model in takers):
+                winner = plan.preset.place(takers[0].origins[other])
+                yield f"{_subject(plan, [place])}: {winner} is {value}"
+
+
+def _edited(plan: Plan) -> set[str]:
+    """What --config gives, and what differs from git's last commit, or else the shipped file."""
+    path = plan.file.path
+    try:
+        show = ["git", "show", f"HEAD:./{path.name}"]
+        text = subprocess.check_output(show, cwd=path.parent, stderr=subprocess.DEVNULL)
+        before = parse_params(text.decode("utf-8-sig", "replace"), path)
+    except (OSError, subprocess.CalledProcessError, DpageError):
+        before = parse_params((template() / PARAMS).read_text("utf-8-sig"), path)
+    old = dict(leaves(before.values))
+    given = {COMMAND_LINE + key for key, _ in leaves(plan.overrides)}
+    now = leaves(plan.file.values)
+    return given | {place for place, value in now if place not in old or old[place] != value}

@@ -1,0 +1,42 @@
+"""Writing a job down for `dpage job`, out of reach of later edits to params.yaml."""
+
+from pathlib import Path
+from typing import Any
+
+from dpage import provenance
+from dpage.study.folders import JOBS, SCRATCH
+from dpage.study.jobs import Job, with_jobs_as
+from dpage.study.plan import Plan
+from dpage.study.run import INPUT
+from dpage.study.stages import STAGES
+
+Spec = dict[str, Any]
+
+
+def job_spec(plan: Plan, job: Job) -> Spec:
+    stage, folder = STAGES[job.stage], JOBS / plan.name(job)
+    return {
+        "stage": job.stage,
+        "revision": stage.revision,
+        "name": plan.name(job),
+        "folder": folder.as_posix(),
+        "manifest": (folder / provenance.MANIFEST).as_posix(),
+        "settings": job.chosen.values,
+        "arguments": with_jobs_as(lambda one: {INPUT: plan.name(one)}, job.arguments),
+        "device": plan.params.device if stage.network else "cpu",
+        "threads": plan.params.threads,
+    }
+
+
+def target_spec(plan: Plan, target: str) -> Spec:
+    """Results have fixed paths, so their manifest alone carries the fingerprint."""
+    return job_spec(plan, plan.last_jobs[target]) | {
+        "folder": plan.results.as_posix(),
+        "manifest": plan.manifest(target).as_posix(),
+        "settings": plan.settings_of(target),
+    }
+
+
+def spec_path(spec: Spec) -> Path:
+    """Named by its content, so that no run changes a file that another's jobs will read."""
+    return SCRATCH / "jobs" / f"{spec['name']}.{provenance.fingerprint(spec)[:6]}.json"

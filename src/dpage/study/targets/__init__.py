@@ -1,0 +1,13 @@
+"""The workflow's targets. Each has a module here that says which jobs it needs."""
+
+from dpage.study.targets import ablations, comparison, paper, sweeps, translators
+
+MAIN = "all"
+
+TARGETS = {
+    MAIN: paper.TARGET,
+    "comparison": comparison.TARGET,
+    "ablations": ablations.TARGET,
+    "sweeps": sweeps.TARGET,
+    "translators": translators.TARGET,
+}

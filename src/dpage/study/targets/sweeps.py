@@ -1,0 +1,30 @@
+"""`sweeps`: how many seeds recover the five patterns of small synthetic sets."""
+
+from dataclasses import replace
+
+from dpage.config.study import Params
+from dpage.study import systems
+from dpage.study.jobs import Job
+from dpage.study.setup import Setup
+from dpage.study.targets.runs import measure, report
+from dpage.study.targets.target import Target, section
+
+
+def plan(params: Params) -> Job:
+    runs, sizes = [], ("sweeps.training", params.sweeps.training)
+    for title, case in params.sweeps.cases.items():
+        for task in case.tasks or params.sweeps.tasks:
+            place = Setup(params, task, task, sizes)
+            if case.shares:  # five times the sources, so that there are as many pairs
+                sources = (place.corpus.train or 0) * len(case.shares)
+                changes = f"sweeps.cases.{title}", {"shares": case.shares, "train": sources}
+                place = Setup(params, f"{task}-{title}", task, sizes, changes)
+            ours = systems.plus(params, case.patterns)
+            chosen = [ours, *[systems.dpage(case.patterns)] * case.paper_rule]
+            for run in measure(place, chosen, params.sweeps.seeds):
+                target = case.target if run.system is ours else None
+                runs.append(replace(run, labels={"sweep": title, "task": task, "target": target}))
+    return report(params, "sweeps", runs)
+
+
+TARGET = Target(plan, files=section("sweeps", "sweeps"), keys=("sweeps", "recipe"))

@@ -1,0 +1,33 @@
+"""What a target is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dpage.config.study import Params
+from dpage.errors import DpageError
+from dpage.study.jobs import Job
+
+FORMATS = ("csv", "md", "tex")
+SECTION = "section.html"  # a target's tables, for report.html to take in
+
+
+class Unavailable(DpageError):
+    """A target cannot be made under the present settings. That stops no other target."""
+
+
+@dataclass(frozen=True)
+class Target:
+    # Gives the job that writes the results, with all the others upstream of it. What that job
+    # puts into its folder is published in results/PRESET.
+    plan: Callable[[Params], Job]
+    files: list[str]  # those of its results that are sure to come, below results/PRESET
+    keys: tuple[str, ...]  # the keys of params.yaml that choose its jobs
+
+
+def tables(folder: str, *stems: str) -> list[str]:
+    return [f"{folder}/{stem}.{extension}" for stem in stems for extension in FORMATS]
+
+
+def section(target: str, *stems: str) -> list[str]:
+    """The files of a target whose tables report.html takes in."""
+    return [*tables(target, *stems), f"{target}/{SECTION}"]

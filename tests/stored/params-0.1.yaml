@@ -1,0 +1,177 @@
+# The whole study. docs/workflow.md explains these keys, and docs/settings.md those of a model.
+preset: quick  # one of `presets` at the end, whose values replace those above it
+
+corpora: [meteor]  # names from `data`
+synthetic: [syn-sub, syn-scale]
+depths: [1, 2, 4]  # of Seq2Seq
+patterns: [2, 4, 8]  # the values of K
+seeds: [1]
+recipe: fast
+
+training: {}  # the last word on every model, e.g. {epochs: 3}
+decoding:
+  beam: 5
+  max_beam: 40  # how far the distinct option may widen it
+  pooled: true
+  cut_penalty: 1.0
+  length_penalty: 0.3
+  temperature: 1.0  # of sampling
+  diversity: 0.8  # of diverse beam search
+  seed: 1
+scoring:
+  resamples: 200
+  tokenize: none
+
+device: auto
+threads: 1  # for each job
+pin: {}  # e.g. {train: "5d1a4a3c"} keeps trained models across an edit of the code
+
+recipes:
+  paper:
+    layers: 2
+    embedding: 500
+    hidden: 500
+    pattern_size: 64
+    bidirectional: false
+    input_feeding: false
+    tied: false
+    dropout: 0.3
+    init: 0.1
+    vocabulary: 50000
+    max_length: 50
+    assignment: min
+    assignment_dropout: true
+    optimiser: sgd
+    learning_rate: 1.0
+    schedule: halve
+    halve_from: 8
+    clip: 5.0
+    batch: 64
+    batch_by: pairs
+    epochs: 10
+  fast:
+    layers: 2
+    embedding: 512
+    hidden: 512
+    pattern_size: 64
+    tied: true
+    dropout: 0.1
+    init: null
+    vocabulary: 49916  # with the four special tokens, a multiple of 128
+    assignment: min
+    assignment_dropout: true
+    optimiser: adam
+    learning_rate: 0.002
+    schedule: linear
+    batch: 16384
+    batch_by: tokens
+    epochs: 10
+    bf16: true
+
+sizes:  # changes to the recipe, by kind of corpus
+  real: {}
+  synthetic: {}
+
+plus:  # what makes D-PAGE+ of D-PAGE
+  lexicon: 2.0
+  assignment: remembered
+  assignment_dropout: false
+  assignment_noise: 1.0
+  edit_weight: 1.0
+  length_weight: 3.0
+  mechanical: 0.3
+  min_share: 0.2
+
+data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
+  meteor: {kind: meteor, split: pairs, train: 4500000, test: 500000}
+  meteor-pairs: {kind: meteor, split: pairs, min_probability: 0.05, min_words: 2, common_words: 1000, test: 6000}
+  meteor-sources: {kind: meteor, split: sources, train: null, test: 100000}
+  ppdb:
+    kind: ppdb
+    url: http://nlpgrid.seas.upenn.edu/PPDB/eng/ppdb-2.0-xxxl-phrasal.gz
+    path: null
+    sha256: null
+    train: 4500000
+    test: 500000
+  paralex:
+    kind: paralex
+    url: http://knowitall.cs.washington.edu/paralex/wikianswers-paraphrases-1.0.tar.gz
+    path: null
+    sha256: null
+    train: 4826492
+    test: 500000
+  ppdb-prakash:
+    kind: prakash
+    corpus: ppdb
+    url: &prakash https://raw.githubusercontent.com/iamaaditya/neural-paraphrase-generation/0fbe22a3/data
+  paralex-prakash: {kind: prakash, corpus: wikianswers, url: *prakash}
+  bible: {kind: bible, max_words: 20, valid: 300, test: 500}
+  toy: {kind: toy, sources: 300, test: 30}
+  syn-sub: {kind: syn-sub, words: 100, min_length: 6, max_length: 20, train: 5000, test: 1000}
+  syn-scale: {kind: syn-scale, low: 1000, high: 50000, train: 5000, test: 1000}
+  small-sub: {kind: syn-sub, words: 12, min_length: 4, max_length: 8, train: 1500, valid: 50, test: 500}
+  small-scale: {kind: syn-scale, low: 1000, high: 10000, train: 800, valid: 50, test: 500}
+  small-order: {kind: syn-order, words: 12, min_length: 4, max_length: 6, train: 4000, valid: 50, test: 500}
+  small-length: {kind: syn-length, words: 12, min_length: 4, max_length: 6, train: 2500, valid: 50, test: 500}
+
+ablations:  # `snakemake ablations`
+  rule-min: {parent: D-PAGE+4 distinct, training: {assignment: min}}
+  rule-matched: {parent: D-PAGE+4 distinct, training: {assignment: matched}}
+  rule-balanced: {parent: D-PAGE+4 distinct, training: {assignment: balanced}}
+  no-lexicon: {parent: D-PAGE+4 distinct, training: {lexicon: 0}}
+  no-noise: {parent: D-PAGE+4 distinct, training: {assignment_noise: 0}}
+  unpooled: {parent: D-PAGE+4 distinct, decoding: {pooled: false}}
+  dropout: {parent: D-PAGE+4 distinct, training: {dropout: 0.2}}
+  assignment-dropout: {parent: dropout, training: {assignment_dropout: true}}
+  input-feeding: {parent: D-PAGE+4 distinct, training: {input_feeding: true}}
+  small-patterns: {parent: D-PAGE+4 distinct, training: {pattern_size: 2}}
+
+sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recover all five patterns
+  seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
+  tasks: [small-sub, small-scale]
+  training: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 6}
+  cases:
+    five-targets: {target: 10, paper_rule: true}
+    one-target: {target: 8, shares: [20, 20, 20, 20, 20]}
+    eight-patterns: {target: 8, patterns: 8}
+    unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
+    other-tasks: {target: 8, paper_rule: true, tasks: [small-order, small-length]}
+
+comparison:  # `snakemake comparison`
+  seeds: {meteor: [1, 2, 3]}  # by corpus; a preset adds the other split
+  meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
+
+translators:  # `snakemake translators`
+  corpus: bible
+  seeds: [1, 2, 3]
+  training: {tokens: subwords, vocabulary: 1500, max_length: 100, copying: true, layers: 1, bidirectional: true, embedding: 64, hidden: 64, pattern_size: 16, shortlist: 400, learning_rate: 0.01, batch: 800, epochs: 4, epoch_batches: 300}
+
+presets:
+  smoke:
+    corpora: [toy]
+    data:
+      syn-sub: {words: 8, min_length: 3, max_length: 5, train: 40, valid: 5, test: 10}
+      syn-scale: {train: 40, valid: 5, test: 10}
+    sizes:
+      real: &tiny {embedding: 16, hidden: 16, pattern_size: 4, learning_rate: 0.02, batch: 400, epochs: 2}
+      synthetic: *tiny
+  quick:
+    data:
+      meteor: {split: sources, min_probability: 0.05, min_words: 2, common_words: 1000, train: null, valid: 1000, test: 20000}
+      syn-sub: {words: 20, min_length: 6, max_length: 12, train: 1500, valid: 100}
+      syn-scale: {train: 1500, valid: 100}
+    sizes:
+      real: {embedding: 64, hidden: 64, pattern_size: 16, dropout: 0, learning_rate: 0.01, batch: 600, epochs: 6, epoch_batches: 400}
+      synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, learning_rate: 0.01, batch: 400, epochs: 6}
+    comparison:
+      seeds: {meteor-pairs: [1, 2, 3]}
+  large:
+    comparison: &both-splits
+      seeds: {meteor-sources: [1, 2, 3]}
+    sizes:
+      synthetic: {batch: 1024}
+  paper:
+    corpora: [ppdb, paralex]
+    patterns: [2, 4, 5, 8]
+    recipe: paper
+    comparison: *both-splits

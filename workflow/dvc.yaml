@@ -1,0 +1,15 @@
+# The long targets, which a plain `dvc repro` leaves out: `dvc repro workflow/dvc.yaml:run@sweeps`.
+# The next plain `dvc repro` takes their tables into report.html, and versions their jobs.
+vars:
+  - ../params.yaml:preset
+
+stages:
+  run:
+    foreach: [comparison, ablations, sweeps, translators]
+    do:
+      wdir: ..
+      cmd: PATH="$PATH:.venv/bin" snakemake ${item} --cores 8 --resources gpu=1
+      always_changed: true
+      params: [preset, presets]
+      outs:
+        - results/${preset}/${item}: {persist: true, cache: false}
