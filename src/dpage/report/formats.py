@@ -10,8 +10,8 @@ Show = Callable[[Any], str]
 MISSING = "–"
 
 
-def fixed(value: float, places: int = 3) -> str:
-    return f"{value:.{places}f}".replace("-", "−")
+def fixed(value: float | None, places: int = 3) -> str:
+    return MISSING if value is None else f"{value:.{places}f}".replace("-", "−")
 
 
 def places(number: int) -> Show:
@@ -30,8 +30,8 @@ def scientific(value: float | None) -> str:
     return f"{value:.2e}".replace("e-0", "e-").replace("e+0", "e+")
 
 
-def percent(value: float) -> str:
-    return f"{value:.1%}"
+def percent(value: float | None) -> str:
+    return MISSING if value is None else f"{value:.1%}"
 
 
 def count(value: int | None) -> str:

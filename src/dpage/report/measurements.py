@@ -45,8 +45,8 @@ class Run:
 
     def value(self, measure: str) -> float | None:
         """One number, averaged over the decoders where each has its own."""
-        value: float | list[float] | None = self.metrics.get(measure)
-        return fmean(value) if isinstance(value, list) else value
+        value: float | list[float | None] | None = self.metrics.get(measure)
+        return mean([one for one in value if one is not None]) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True)

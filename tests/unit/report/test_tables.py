@@ -215,3 +215,10 @@ def test_the_evidence_puts_each_variant_after_its_plain_form(fake):
         *("Beam-4", "Beam-4 distinct", "SortedBeam-4 distinct"),
         *("D-PAGE-4", "D-PAGE-4 distinct", "D-PAGE+4", "D-PAGE+4 distinct"),
     ]
+
+
+def test_a_decoder_may_lack_a_value(fake):
+    study = fake()
+    metrics(study, "D-PAGE+4")[0]["bleu"] = [0.2, None, 0.4, 0.6]
+    assert printed(study, "evidence", "D-PAGE+4")["BLEU"] == "0.400"
+    assert printed(study, "decoders", "D-PAGE+4")["D2"] == "–"
