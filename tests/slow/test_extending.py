@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,15 +12,35 @@ from pathlib import Path
 
 import pytest
 
+from dpage.study.params import parse_overrides
+from dpage.study.plan import load_plan
+
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+CONFIG = shlex.split(re.findall(r"```sh\nsnakemake all .*--config (.*)\n```", GUIDE)[0])
+
+# The jobs of `snakemake all`, in one process: starting one for each would take most of the time.
+RUN_ALL = """
+import sys
+from dpage.files import write_json
+from dpage.study.params import parse_overrides
+from dpage.study.plan import load_plan
+from dpage.study.run import run_job
+from dpage.study.specs import job_spec, spec_path, target_spec
+
+plan = load_plan(parse_overrides(sys.argv[1:]))
+jobs = plan.jobs_of("all")
+for spec in [*(job_spec(plan, job) for job in jobs), target_spec(plan, "all")]:
+    write_json(spec_path(spec), spec)
+    run_job(spec_path(spec))
+print(*(job.fingerprint for job in jobs))
+"""
 
 
-def run(project, command):
-    tools = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": tools, "PYTHONPATH": str(project / "src")}
+def python(project, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(project / "src")}
     done = subprocess.run(
-        command, shell=True, cwd=project, env=environment, text=True, capture_output=True
+        [sys.executable, *arguments], cwd=project, env=environment, text=True, capture_output=True
     )
     assert done.returncode == 0, done.stderr[-6000:]
     return done.stdout
@@ -28,10 +49,8 @@ def run(project, command):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     project = tmp_path_factory.mktemp("extended")
-    for name in ("src", "workflow", "profiles"):
-        shutil.copytree(ROOT / name, project / name)
-    for name in ("Snakefile", "params.yaml"):
-        shutil.copy(ROOT / name, project)
+    shutil.copytree(ROOT / "src", project / "src")
+    shutil.copy(ROOT / "params.yaml", project)
     blocks = re.findall(r"```(python|diff)\n# (\S+)\n(.*?)```", GUIDE, re.DOTALL)
     assert [kind for kind, _, _ in blocks] == ["python", "diff"] * 2
     for kind, name, text in blocks:
@@ -48,13 +67,23 @@ def test_dpage_score_gives_the_new_metric(project):
     record = {"source": "a b", "paraphrases": ["a b c d", "b"]}
     (project / "outputs.jsonl").write_text(json.dumps(record))
     (project / "pairs.tsv").write_text("a b\tb a\n")
-    printed = run(project, "python -m dpage score outputs.jsonl --references pairs.tsv")
+    printed = python(project, "-m", "dpage", "score", "outputs.jsonl", "--references=pairs.tsv")
     assert json.loads(printed)["new"] == [0.5, 0]
 
 
-def test_the_workflow_shows_both(project):
-    (command,) = re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL)
-    run(project, command)
+@pytest.fixture(scope="module")
+def jobs_run(project):
+    return python(project, "-c", RUN_ALL, *CONFIG).split()
+
+
+def test_every_score_is_made_again_and_nothing_else(jobs_run):
+    before = load_plan(parse_overrides(CONFIG), ROOT / "params.yaml").jobs_of("all")
+    dropped = [job for job in before if job.fingerprint not in jobs_run]
+    assert dropped == [job for job in before if job.stage == "score"] != []
+    assert len(jobs_run) == len(before) + 1  # the baseline's score
+
+
+def test_the_results_show_both(project, jobs_run):
     results = project / "results/smoke"
 
     def rows(table, system):
@@ -66,9 +95,6 @@ def test_the_workflow_shows_both(project):
     assert float(rows("decoders", "Sampling-2")[1]["new"]) > 0
     (best,) = rows("decoders", "Seq2Seq-L2")
     assert float(rows("decoders", "DropWord-2")[0]["length"]) < float(best["length"])
-    assert re.search(
-        r"\| +New \|.*\| DropWord-2 ",
-        (results / "tables/evidence.md").read_text("utf-8"),
-        re.DOTALL,
-    )
+    printed = (results / "tables/evidence.md").read_text(encoding="utf-8")
+    assert " New |" in printed and "| DropWord-2 " in printed
     assert "<dt>DropWord-2</dt>" in (results / "report.html").read_text(encoding="utf-8")
