@@ -64,6 +64,11 @@ def train(
     pairs: Annotated[str, Argument(metavar="PAIRS", help=".tsv, .csv or .json(l), maybe .gz.")],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to train into.")],
     patterns: Annotated[int | None, Option(metavar="K", help="How many; 4 by default.")] = None,
+    base: Annotated[
+        str | None,
+        Option("--from", metavar="NAME", help="A pretrained BART or T5: a hub name or a folder."),
+    ] = None,
+    minutes: Annotated[float | None, Option(metavar="N", help="Train for about so long.")] = None,
     settings: Settings = None,
     targets: Targets = None,
     source_column: Column = "source",
@@ -75,7 +80,7 @@ def train(
 ) -> None:
     """Train on pairs of texts. The same command resumes a run that was stopped."""
     file = _pair_file(pairs, targets, source_column, target_column, encoding, keep, check_columns)
-    given = _parse(settings) | ({} if patterns is None else {"patterns": patterns})
+    given = _parse(settings) | _given(patterns=patterns, base=base, minutes=minutes)
     from dpage.describe import held_out_summary
     from dpage.training.from_file import train_on_file
 
@@ -258,6 +263,10 @@ def _parse(settings: list[str] | None) -> dict[str, Any]:
             raise DpageError(f"--set takes KEY=VALUE, not {setting!r}")
         parsed[key] = None if value.lower() in ("null", "none") else value
     return parsed
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if value is not None}
 
 
 def _print_json(value: object) -> None:

@@ -7,7 +7,9 @@ from pathlib import Path
 import torch
 
 
-def default_device() -> torch.device:
+def default_device(asked: str | None = None) -> torch.device:
+    if asked:
+        return torch.device(asked)
     if torch.cuda.is_available():
         return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
     return torch.device("cpu")

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dpage.backbones.base import Backbone, Generator
 from dpage.config.base import checked
-from dpage.config.settings import Training
+from dpage.config.settings import FineTuning, Training
 from dpage.data.arrays import Pairs
 from dpage.data.lines import reading
 from dpage.errors import DpageError
@@ -17,8 +19,9 @@ from dpage.layout import CONFIG, HISTORY, VOCABULARY, WEIGHTS
 
 if TYPE_CHECKING:
     from dpage.backbones.lstm.backbone import Lstm
+    from dpage.backbones.pretrained.backbone import Pretrained
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3  # formats 1 and 2 hold an LSTM, and 3 an adapter for a pretrained base
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,22 @@ class Stored:
     """A model's folder, whose files match their checksums."""
 
     folder: Path
-    settings: Training
+    settings: Training | FineTuning
+    names: list[str] | None  # of the patterns
     longest: int  # tokens in the longest training target
     files: dict[str, bytes]
 
 
-def save_model(folder: Path, backbone: Backbone, pairs: Pairs, history: dict[str, Any]) -> None:
+def save_model(
+    folder: Path, backbone: Backbone, pairs: Pairs, history: dict[str, Any], names: list[str] | None
+) -> None:
     files, config = backbone.stored(pairs)
     for name, content in files.items():
         write_bytes(folder / name, content)
     write_json(folder / HISTORY, history)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     settings = backbone.settings.model_dump()
+    config |= {"names": names} if names else {}
     write_json(folder / CONFIG, config | {"settings": settings, "sha256": checksums})
 
 
@@ -48,33 +55,65 @@ def publish(finished: Path, folder: Path) -> None:
 
 def load_model(folder: Path, device: str | None = None) -> Generator:
     """On `device`, or else on a GPU if there is one."""
-    from dpage.backbones.lstm.search import Model
+    return generator(read_model(folder), device)
 
-    stored = read_model(folder)
-    lstm = _lstm(stored, device)
-    return Model(lstm.network.eval(), lstm.tokens, stored.longest)
+
+def generator(stored: Stored, device: str | None) -> Generator:
+    settings = stored.settings
+    if isinstance(settings, Training):
+        from dpage.backbones.lstm.search import Model
+
+        lstm = _lstm(stored, settings, device)
+        return Model(lstm.network.eval(), lstm.tokens, stored.longest)
+
+    from dpage.backbones.pretrained.engine import converted
+    from dpage.backbones.pretrained.generator import Int8Model
+
+    def save_plain(folder: Path) -> None:
+        _pretrained(stored, settings, "cpu").network.save_plain(folder)
+
+    ready = converted(settings.base, str(settings.revision), stored.files[WEIGHTS], save_plain)
+    return Int8Model(settings, ready, device)
 
 
 def load_backbone(folder: Path, device: str | None = None) -> Backbone:
-    return _lstm(read_model(folder), device)
+    stored = read_model(folder)
+    if isinstance(stored.settings, Training):
+        return _lstm(stored, stored.settings, device)
+    return _pretrained(stored, stored.settings, device)
 
 
-def _lstm(stored: Stored, device: str | None) -> "Lstm":
+def _lstm(stored: Stored, settings: Training, device: str | None) -> "Lstm":
     import safetensors.torch
-    import torch
 
     from dpage.backbones.lstm.backbone import Lstm
     from dpage.device import default_device
 
-    place = torch.device(device or default_device())
-    lstm = Lstm.with_vocabulary(stored.settings, stored.files[VOCABULARY], place)
-    try:
+    lstm = Lstm.with_vocabulary(settings, stored.files[VOCABULARY], default_device(device))
+    with _fitting(stored):
         lstm.network.load_state_dict(safetensors.torch.load(stored.files[WEIGHTS]))
+    return lstm
+
+
+def _pretrained(stored: Stored, settings: FineTuning, device: str | None) -> "Pretrained":
+    from dpage.backbones.pretrained.backbone import Pretrained
+    from dpage.backbones.pretrained.lora import load_learnt_weights
+    from dpage.device import default_device
+
+    pretrained = Pretrained(settings, default_device(device))
+    with _fitting(stored):
+        load_learnt_weights(pretrained.network, stored.files[WEIGHTS])
+    return pretrained
+
+
+@contextmanager
+def _fitting(stored: Stored) -> Iterator[None]:
+    try:
+        yield
     except RuntimeError:
         raise DpageError(
             f"{stored.folder / CONFIG}: damaged: its settings do not fit the weights"
         ) from None
-    return lstm
 
 
 def read_model(folder: Path) -> Stored:
@@ -88,13 +127,24 @@ def read_model(folder: Path) -> Stored:
         )
     try:
         config = json.loads(path.read_bytes())
+        if "model_type" in config:
+            raise DpageError(
+                f"{folder}: a Hugging Face model, which has no patterns yet; "
+                f"train some with: dpage train PAIRS --from {folder}"
+            )
         require_known_format(path, config["format_version"])
-        settings = checked(Training, config["settings"], str(path))
-        longest, checksums = int(config["longest_target"]), dict(config["sha256"])
+        lstm = config["format_version"] < 3
+        settings = (
+            checked(Training, config["settings"], str(path))
+            if lstm
+            else checked(FineTuning, config["settings"], str(path))
+        )
+        longest, checksums = int(config["longest_target"] if lstm else 0), dict(config["sha256"])
     except (ValueError, KeyError, TypeError) as error:
         raise DpageError(f"{path}: damaged: {error}") from None
-    files = {name: _verified(folder / name, checksums.get(name)) for name in (WEIGHTS, VOCABULARY)}
-    return Stored(folder, settings, longest, files)
+    needed = (WEIGHTS, VOCABULARY) if lstm else (WEIGHTS,)
+    files = {name: _verified(folder / name, checksums.get(name)) for name in needed}
+    return Stored(folder, settings, config.get("names"), longest, files)
 
 
 def _verified(path: Path, checksum: str | None) -> bytes:

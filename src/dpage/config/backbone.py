@@ -32,3 +32,10 @@ class LstmSettings(Config):
         if self.bidirectional and self.hidden % 2:
             raise ValueError("bidirectional needs hidden to be even")
         return self
+
+
+class PretrainedSettings(Config):
+    base: str = Field(min_length=1)  # a name on the Hugging Face hub, or a folder
+    revision: str | None = None
+    rank: int = Field(16, ge=1, le=512)
+    dropout: float = Field(0.0, ge=0, lt=1)

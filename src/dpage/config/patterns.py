@@ -14,7 +14,7 @@ Patterns = Annotated[int, Field(ge=1, le=MAX_PATTERNS)]
 class PatternSettings(Config):
     model: Literal["seq2seq", "noise", "vae", "dpage"] = "dpage"
     patterns: Patterns = 4
-    assignment: Literal["min", "matched", "remembered", "balanced"] = "min"
+    assignment: Literal["min", "matched", "remembered", "balanced", "measured"] = "min"
     assignment_dropout: bool = True
     assignment_noise: NonNegativeFloat = 0.0
     edit_weight: NonNegativeFloat = 0.0

@@ -1,6 +1,8 @@
 """Each owner's settings, joined into the flat keys that users write. See docs/settings.md."""
 
-from dpage.config.backbone import Layers, LstmSettings
+from typing import Literal
+
+from dpage.config.backbone import Layers, LstmSettings, PretrainedSettings
 from dpage.config.patterns import Patterns, PatternSettings
 from dpage.config.rewriting import FOR_USERS, Decoding
 from dpage.config.training import HARMLESS, LoopSettings, Seed
@@ -10,6 +12,7 @@ __all__ = [
     "HARMLESS",
     "PLUS",
     "Decoding",
+    "FineTuning",
     "Layers",
     "Patterns",
     "RunSettings",
@@ -24,6 +27,12 @@ class RunSettings(LoopSettings, PatternSettings):
 
 class Training(RunSettings, LstmSettings):
     """The defaults are D-PAGE as published. Stored models rely on them: never change one."""
+
+
+class FineTuning(RunSettings, PretrainedSettings):
+    """Patterns on a pretrained base. Stored models rely on these defaults too."""
+
+    model: Literal["seq2seq", "dpage"] = "dpage"
 
 
 # What turns D-PAGE into D-PAGE+.

@@ -23,6 +23,8 @@ class LoopSettings(Config):
     batch_by: Literal["pairs", "tokens"] = "pairs"
     epochs: PositiveInt = 10
     epoch_batches: PositiveInt | None = None
+    # Left out of a stored model unless it is set, since formats 1 and 2 began without it.
+    minutes: PositiveFloat | None = Field(None, exclude_if=lambda minutes: minutes is None)
     patience: PositiveInt | None = None
     bf16: bool = False
     seed: Seed = 1

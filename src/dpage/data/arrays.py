@@ -1,7 +1,7 @@
 """Pairs as flat arrays of token ids, so that training holds no Python object for each."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
@@ -45,15 +45,22 @@ class Pairs:
     source_of: Ints  # each pair's row in `sources`
     group_of: Ints  # equal for pairs of one source text, whose ids may differ by their slots
     too_long: int = 0
+    measures: NDArray[np.float64] | None = None  # [pairs, n], of their texts
 
     def __len__(self) -> int:
         return len(self.source_of)
 
 
-def encode_pairs(pairs: Iterable[tuple[str, str]], tokens: Tokens, max_length: int) -> Pairs:
+def encode_pairs(
+    pairs: Iterable[tuple[str, str]],
+    tokens: Tokens,
+    max_length: int,
+    measure: Callable[[str, str], Sequence[float]] | None = None,
+) -> Pairs:
     """Encode pairs whose equal sources are adjacent, counting and leaving out the over-long."""
     sources, targets = array("i"), array("i")
     source_lengths, target_lengths, source_of, group_of = (array("q") for _ in range(4))
+    measures = array("d")
     last_text, last_ids, group, too_long = None, None, -1, 0
     for text, target_text in pairs:
         source, target = tokens.encode_pair(text, target_text)
@@ -69,10 +76,13 @@ def encode_pairs(pairs: Iterable[tuple[str, str]], tokens: Tokens, max_length: i
         target_lengths.append(len(target))
         source_of.append(len(source_lengths) - 1)
         group_of.append(group)
+        if measure:
+            measures.extend(measure(text, target_text))
     return Pairs(
         Ragged.of(sources, source_lengths),
         Ragged.of(targets, target_lengths),
         np.asarray(source_of),
         np.asarray(group_of),
         too_long,
+        np.asarray(measures).reshape(len(source_of), -1) if measures else None,
     )

@@ -16,7 +16,7 @@ def plan_epoch(pairs: Pairs, settings: RunSettings, epoch: int) -> list[Ints]:
     """
     random = np.random.default_rng([settings.seed, epoch])
     unit_of = np.arange(len(pairs))
-    if settings.model == "dpage" and settings.assignment == "matched":
+    if settings.model == "dpage" and settings.assignment in ("matched", "measured"):
         place = unit_of - np.searchsorted(pairs.group_of, pairs.group_of)
         unit_of = np.cumsum(place % GROUP_LIMIT == 0) - 1
     firsts = np.flatnonzero(np.diff(unit_of, prepend=-1))

@@ -10,12 +10,14 @@ from torch import Tensor
 from dpage.config.settings import RunSettings
 from dpage.data.arrays import Ints, Pairs
 from dpage.patterns.edits import Floats, cluster_edits, edit_counts, share_replacing_nothing
+from dpage.patterns.kinds import KINDS, distances
 
 BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
 ROUNDS = 4  # `remembered` matches a source's targets in runs of so many times K, for that reason
 LENGTH_CHANGE = 4  # greater changes of length count as this great
 MAX_HANDICAP = 1.25  # nats, so that a pattern which really is a change of length keeps its pairs
 MEMORY = 0.98  # of the running counts, from one batch to the next
+REFINEMENTS = 5  # of the centres of `measured`
 BONUS_STEP = 0.1  # nats that a pattern gains from a batch that gives it nothing
 
 
@@ -47,6 +49,26 @@ def balanced(costs: Floats) -> Ints:
     return winners
 
 
+def measured(pairs: Pairs, centres: Floats) -> Ints:
+    """Each pair's nearest centre by its measured edits, with a source's targets spread."""
+    assert pairs.measures is not None
+    rows, longest = np.arange(len(pairs)), ROUNDS * len(centres)
+    starts = rows - (rows - pairs.group_of.searchsorted(pairs.group_of)) % longest
+    return matched(distances(pairs.measures, centres), starts)
+
+
+def measured_centres(pairs: Pairs, patterns: int, seed: int) -> Floats:
+    """By k-means, which starts from the known kinds of rewriting, and past those from any pair."""
+    assert pairs.measures is not None
+    centres = np.random.default_rng(seed).choice(pairs.measures, patterns)
+    centres[: len(KINDS)] = list(KINDS.values())[:patterns]
+    for _ in range(REFINEMENTS):
+        winners = measured(pairs, centres)
+        for pattern in np.unique(winners):
+            centres[pattern] = pairs.measures[winners == pattern].mean(0)
+    return centres
+
+
 class Assigner:
     """The configured rule, over losses that D-PAGE+ corrects (docs/method.md)."""
 
@@ -64,6 +86,13 @@ class Assigner:
             self.state["edits"] = torch.from_numpy(edits).contiguous()
         if settings.model == "dpage" and settings.assignment == "remembered":
             self.state["costs"] = torch.zeros(len(pairs), patterns)
+        self.centres = None
+        if settings.model == "dpage" and settings.assignment == "measured":
+            self.centres = measured_centres(pairs, patterns, settings.seed)
+
+    def in_advance(self, pairs: Pairs) -> Ints | None:
+        """Each pair's pattern, under a rule that needs no losses."""
+        return None if self.centres is None else measured(pairs, self.centres)
 
     def __call__(self, rows: Ints, progress: float, losses: Tensor) -> Tensor:
         settings = self.settings

@@ -23,6 +23,7 @@ class Progress:
     step: int = 0
     batch: int = 0  # batches done of the present epoch
     halvings: int = 0
+    last_step: int | None = None  # where `minutes` ends the run
     seconds: float = 0.0
     tally: list[float] = field(default_factory=list)  # this epoch's loss, and pairs by pattern
     batch_shares: list[list[float]] = field(default_factory=list)

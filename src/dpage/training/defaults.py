@@ -42,6 +42,26 @@ MAX_EPOCHS, MIN_EPOCHS = 40, 8
 MIN_BATCHES = 8  # in an epoch, however few the pairs
 
 
+# For a pretrained base, whatever the corpus. A GPU takes larger batches, and the whole softmax.
+FINE_TUNING: dict[str, Any] = {
+    "assignment": "measured",
+    "assignment_dropout": False,
+    "max_length": 200,
+    "optimiser": "adam",
+    "schedule": "linear",
+    "learning_rate": 7e-4,
+    "clip": 20.0,
+    "batch_by": "tokens",
+    "epochs": 3,
+    "bf16": True,
+    "checkpoint_seconds": 60,
+}
+FINE_TUNING_BY_DEVICE: dict[str, dict[str, Any]] = {
+    "cpu": {"batch": 300, "shortlist": 6000},
+    "cuda": {"batch": 1500},
+}
+
+
 def suited(pairs: Iterable[tuple[str, str]], count: int, device: str) -> dict[str, Any]:
     """`pairs` is a corpus of `count` pairs in random order; `device` is cpu or cuda."""
     lengths = [

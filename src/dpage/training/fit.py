@@ -1,6 +1,7 @@
 """From a prepared corpus to a stored model."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -10,51 +11,47 @@ from tqdm import tqdm
 
 from dpage.backbones.base import Backbone
 from dpage.backbones.lstm.backbone import Lstm, learn_vocabulary
-from dpage.config.settings import Training
-from dpage.data.arrays import encode_pairs
+from dpage.config.settings import FineTuning, Training
+from dpage.data.arrays import Pairs, encode_pairs
 from dpage.data.prepare import read_split
 from dpage.device import default_device, describe
 from dpage.errors import DpageError
 from dpage.layout import VOCABULARY
+from dpage.patterns import kinds
 from dpage.store import save_model
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop
+from dpage.training.objective import explain
+from dpage.words import wording
 
 log = logging.getLogger(__name__)
 
 BAR: dict[str, Any] = {"unit": " pairs", "delay": 2, "leave": False, "disable": None}
+PRETRAINED_VALIDATION = 300  # pairs at most, as each costs what a hundred cost an LSTM
 EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
 
 
-def start(settings: Training, data: Path, folder: Path, device: torch.device) -> Backbone:
+def start(
+    settings: Training | FineTuning, data: Path, folder: Path, device: torch.device
+) -> Backbone:
     """The untrained backbone that the settings ask for: the same one again on a resume."""
+    if isinstance(settings, FineTuning):
+        from dpage.backbones.pretrained.backbone import Pretrained  # slow to import
+
+        return Pretrained(settings, device)
     if processes.rank() == 0 and not (folder / CHECKPOINT).exists():
         learn_vocabulary(settings, read_split(data, "train"), folder)
     processes.wait()
     return Lstm.with_vocabulary(settings, (folder / VOCABULARY).read_bytes(), device)
 
 
-def fit(data: Path, folder: Path, settings: Training) -> None:
+def fit(data: Path, folder: Path, settings: Training | FineTuning) -> None:
     """Train into `folder`, from its checkpoint if it has one. The caller holds its lock."""
     device = default_device()
     backbone = start(settings, data, folder, device)
-    train, valid = (
-        encode_pairs(
-            tqdm(read_split(data, name), "encoding", **BAR), backbone.tokens, settings.max_length
-        )
-        for name in ("train", "valid")
-    )
-    too_long = train.too_long + valid.too_long
-    if not len(train):
-        raise DpageError(f"every training pair is over max_length, {settings.max_length} tokens")
-    if too_long:
-        log.warning("dropped %d pairs: over max_length, %d tokens", too_long, settings.max_length)
-    if not len(valid):
-        log.warning("too few sources to hold any out, so validating on training pairs")
-        valid = train
-
+    train, valid, too_long = _encoded(data, backbone)
     learner = Learner(backbone, train)
     facts = {
         "hardware": f"{processes.size()} × " * (processes.size() > 1) + describe(device),
@@ -71,6 +68,61 @@ def fit(data: Path, folder: Path, settings: Training) -> None:
         history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
-        save_model(folder, backbone, train, facts | history)
+        history["steps"] = progress.step
+        save_model(folder, backbone, train, facts | history, _names(learner, valid))
         (folder / CHECKPOINT).unlink()
     processes.wait()
+
+
+def _encoded(data: Path, backbone: Backbone) -> tuple[Pairs, Pairs, int]:
+    """The training and validation pairs, and how many were too long for either."""
+    settings = backbone.settings
+    texts: list[Iterable[tuple[str, str]]] = [read_split(data, name) for name in ("train", "valid")]
+    pretrained = isinstance(settings, FineTuning)
+    if pretrained:
+        texts = [_reworded(texts[0]), islice(texts[1], PRETRAINED_VALIDATION)]
+    measure = kinds.measure if pretrained or settings.assignment == "measured" else None
+    train, valid = (
+        encode_pairs(tqdm(pairs, "encoding", **BAR), backbone.tokens, settings.max_length, measure)
+        for pairs in texts
+    )
+    too_long = train.too_long + valid.too_long
+    if not len(train):
+        raise DpageError(f"every training pair is over max_length, {settings.max_length} tokens")
+    if too_long:
+        log.warning("dropped %d pairs: over max_length, %d tokens", too_long, settings.max_length)
+    if not len(valid):
+        log.warning("too few sources to hold any out, so validating on training pairs")
+        valid = train
+    return train, valid, too_long
+
+
+def _reworded(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """A pretrained model would rather copy, and must not be shown that it may."""
+    kept = slight = 0
+    for source, target in pairs:
+        if wording(source) == wording(target):
+            slight += 1
+        else:
+            kept += 1
+            yield source, target
+    how = "only case, punctuation, articles, contractions or fillers differ"
+    if not kept:
+        raise DpageError(f"no training pair is a rewrite: {how}")
+    if slight:
+        log.warning("dropped %d pairs: %s", slight, how)
+
+
+def _names(learner: Learner, valid: Pairs) -> list[str] | None:
+    """Of the patterns, if the pairs' edits were measured."""
+    if (
+        learner.pairs.measures is None
+        or valid.measures is None
+        or learner.settings.model != "dpage"
+    ):
+        return None
+    if learner.known is not None:
+        return kinds.names(learner.pairs.measures, learner.known, learner.decoders)
+    return kinds.names(
+        valid.measures, explain(learner.backbone, valid)[1].numpy(), learner.decoders
+    )

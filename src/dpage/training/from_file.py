@@ -11,9 +11,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from dpage.backbones.pretrained import hub
 from dpage.config.base import checked
 from dpage.config.corpus import PairFile
-from dpage.config.settings import HARMLESS, Training
+from dpage.config.settings import HARMLESS, FineTuning, Training
 from dpage.data.prepare import prepare, read_split
 from dpage.data.suitability import warn_if_few
 from dpage.device import default_device
@@ -23,7 +24,7 @@ from dpage.layout import CONFIG, FILES, WEIGHTS
 from dpage.store import publish
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
-from dpage.training.defaults import suited
+from dpage.training.defaults import FINE_TUNING, FINE_TUNING_BY_DEVICE, suited
 from dpage.training.fit import fit
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,10 @@ HELD_OUT = "test.tsv"
 
 
 def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) -> None:
-    _settings(given, suited([("", "")], 1, "cpu"))  # refuses a wrong key before a long read
+    if Path(base := str(given.get("base", ""))).is_dir() and base:
+        given = {**given, "base": str(Path(base).resolve())}  # the model must find it from anywhere
+    # Refuses a wrong key before a long read.
+    _settings(given, {} if base else suited([("", "")], 1, "cpu"))
     work = out / WORK
     with processes.joined(), ExitStack() as stack:
         if processes.rank() == 0:
@@ -44,7 +48,7 @@ def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite
         if (work / REQUEST).exists():
             stored = json.loads((work / REQUEST).read_bytes())["settings"]
             if not (work / CONFIG).exists():
-                fit(work / "data", work, checked(Training, stored, str(work / REQUEST)))
+                fit(work / "data", work, _checked(stored, str(work / REQUEST)))
             if processes.rank() == 0:
                 (out / CONFIG).unlink(missing_ok=True)
                 write_bytes(out / HELD_OUT, (work / "data" / "test.tsv").read_bytes())
@@ -90,14 +94,14 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     warn_if_few(stats["pairs"]["train"], file.path)
     with (data / "train.tsv").open("rb") as pairs:
         digest = hashlib.file_digest(pairs, "sha256").hexdigest()
-    chosen = suited(read_split(data, "train"), stats["pairs"]["train"], default_device().type)
 
+    chosen = None
     earlier = work if _resumable(work) else out
     changes = ["it was not made by this command"]
     if (earlier / REQUEST).exists() and (earlier == work or (out / CONFIG).exists()):
         request = _read_request(earlier / REQUEST)
         # What was chosen then stands, so a run can go on under another device or version.
-        changes = _changes(request, digest, _settings(given, request["chosen"]))
+        changes = _changes(request, digest, given)
         if not changes and earlier == work:
             chosen = request["chosen"]
         elif not changes and not overwrite:
@@ -114,6 +118,7 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     if changes or earlier == out:
         for name in (CONFIG, CHECKPOINT):
             (work / name).unlink(missing_ok=True)
+    chosen = chosen or _chosen(given, data, stats["pairs"]["train"])
     settings = _settings(given, chosen).model_dump()
     write_json(work / REQUEST, {"pairs": digest, "chosen": chosen, "settings": settings})
 
@@ -126,19 +131,37 @@ def _read_request(path: Path) -> dict[str, Any]:
         raise DpageError(f"{path}: damaged ({error}); delete it, and use --overwrite") from None
 
 
-def _settings(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> Training:
+def _chosen(given: Mapping[str, Any], data: Path, pairs: int) -> dict[str, Any]:
+    """The settings for whatever the user has not given."""
+    device = default_device().type
+    if "base" not in given:
+        return suited(read_split(data, "train"), pairs, device)
+    revision = given.get("revision") or hub.revision_of(given["base"])
+    return FINE_TUNING | FINE_TUNING_BY_DEVICE[device] | {"revision": revision}
+
+
+def _settings(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> Training | FineTuning:
     values = {**chosen, **given}
-    if "hidden" in given and "embedding" not in given:
+    if "base" not in given and "hidden" in given and "embedding" not in given:
         values["embedding"] = given["hidden"]
-    elif "embedding" in given and "tied" not in given:
+    elif "base" not in given and "embedding" in given and "tied" not in given:
         values["tied"] = str(given["embedding"]) == str(values["hidden"])
-    return checked(Training, values, "settings")
+    return _checked(values, "settings")
 
 
-def _changes(request: Mapping[str, Any], digest: str, settings: Training) -> list[str]:
-    before = checked(Training, request["settings"], REQUEST)
+def _checked(values: Mapping[str, Any], where: str) -> Training | FineTuning:
+    return (
+        checked(FineTuning, values, where) if "base" in values else checked(Training, values, where)
+    )
+
+
+def _changes(request: Mapping[str, Any], digest: str, given: Mapping[str, Any]) -> list[str]:
+    before = _checked(request["settings"], REQUEST)
+    bases = [values.get("base", "an LSTM") for values in (request["settings"], given)]
+    if bases[0] != bases[1]:
+        return [f"it was trained on {bases[0]}, not {bases[1]}"]
     return ["the pairs have changed"] * (digest != request["pairs"]) + [
         f"{key} was {getattr(before, key)} but is now {value}"
-        for key, value in settings
+        for key, value in _settings(given, request["chosen"])
         if value != getattr(before, key) and key not in HARMLESS
     ]

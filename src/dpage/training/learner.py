@@ -25,6 +25,7 @@ class Learner:
         self.next_step = -1
         self.optimiser = Optimiser(self.network, self.settings)
         self.assigner = Assigner(self.settings, pairs, backbone.words)
+        self.known = self.assigner.in_advance(pairs)
         self.objective: nn.Module = Objective(backbone)
         if processes.size() > 1:
             self.objective = DistributedDataParallel(self.objective)
@@ -64,9 +65,10 @@ class Learner:
             return winners[:1] if idle else winners[mine]
 
         share = rows[:1] if idle else rows[mine]
+        rule = assign if self.known is None else self.known
         self.objective.train()
         with precision(self.device, self.settings.bf16):
-            losses, winners = self.objective(self.pairs, share, assign, self._shortlist(rows))
+            losses, winners = self.objective(self.pairs, share, rule, self._shortlist(rows))
         loss = losses.sum() * (not idle)
         (loss * (size / len(rows))).backward()
         self.optimiser.step(self.optimiser.rate(progress, halvings))
@@ -77,7 +79,7 @@ class Learner:
         """Nats a target token."""
         self._reseed(0, 0)  # Noise and VAE draw the same numbers at each validation
         self.next_step = -1
-        losses, _ = explain(self.backbone, pairs)
+        losses, _ = explain(self.backbone, pairs, self.assigner.in_advance(pairs))
         return float(losses.sum() / (pairs.targets.lengths + 1).sum())
 
     def _shortlist(self, rows: Ints) -> Ints | None:

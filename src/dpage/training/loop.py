@@ -19,6 +19,7 @@ from dpage.errors import DpageError
 from dpage.training import processes
 from dpage.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from dpage.training.learner import Learner
+from dpage.training.timing import steps_within
 
 log = logging.getLogger(__name__)
 
@@ -43,23 +44,32 @@ class Loop:
 
     def run(self) -> Progress:
         settings, progress = self.settings, self.progress
+        if settings.minutes and progress.last_step is None:
+            progress.last_step = steps_within(settings.minutes, self.learner, self.valid)
+            self.clock = time.monotonic()
+            self._save()
         with _deferred_interrupt() as interrupt:
-            while len(progress.epochs) < settings.epochs and not self._stalled():
+            while len(progress.epochs) < settings.epochs and not self._ended():
                 batches = plan_epoch(self.learner.pairs, settings, len(progress.epochs))
                 self._train(batches, interrupt)
-                self._close_epoch(batches)
+                self._close_epoch(batches[: progress.batch])
                 self._save()
         live = self.learner.backbone_state()
         for name, weight in self.best.items():
             live[name].copy_(weight)
         return progress
 
-    def _stalled(self) -> bool:
-        return self.settings.patience is not None and self.progress.stalled(self.settings.patience)
+    def _ended(self) -> bool:
+        patience, progress = self.settings.patience, self.progress
+        stalled = patience is not None and progress.stalled(patience)
+        return stalled or (progress.step == progress.last_step and not progress.batch)
 
     def _train(self, batches: list[Ints], interrupt: threading.Event) -> None:
         settings, progress = self.settings, self.progress
         before, steps = len(progress.epochs) * len(batches), settings.epochs * len(batches)
+        if progress.last_step:
+            before, steps = progress.step - progress.batch, progress.last_step
+            batches = batches[: steps - before]
         with tqdm(
             desc=f"epoch {len(progress.epochs) + 1}/{settings.epochs}",
             initial=before + progress.batch,
@@ -143,7 +153,10 @@ class Loop:
             live = learner.backbone_state()
             for name, weight in self.best.items():
                 weight.copy_(live[name])
-        left = tqdm.format_interval(progress.seconds / number * (settings.epochs - number))
+        done = (
+            progress.step / progress.last_step if progress.last_step else number / settings.epochs
+        )
+        left = tqdm.format_interval(progress.seconds * (1 / done - 1))
         log.info(
             "epoch %d/%d: loss %.3f, validation %.3f, shares %s, at most %s left",
             *(number, settings.epochs, train_loss, valid_loss),

@@ -25,14 +25,21 @@ class Objective(nn.Module):
         self.settings, self.network, self.read = backbone.settings, backbone.network, backbone.read
 
     def forward(
-        self, pairs: Pairs, rows: Ints, assign: Assign = cheapest, shortlist: Ints | None = None
+        self,
+        pairs: Pairs,
+        rows: Ints,
+        assign: Assign | Ints = cheapest,
+        shortlist: Ints | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """Each pair's loss [B], and the pattern that it trains [B]."""
+        """Each pair's loss [B], and the pattern that it trains [B], unless `assign` says so."""
         losses_under = self.read(pairs, rows, shortlist)
         device = next(self.network.parameters()).device
         every = torch.arange(self.settings.learnt_patterns, device=device).expand(len(rows), -1)
         if self.settings.model != "dpage":
             return losses_under(every)[:, 0], every[:, 0]
+        if not callable(assign):
+            winners = torch.from_numpy(assign[rows]).to(device)
+            return losses_under(winners[:, None])[:, 0], winners
         # Only the winner of a minimum has a gradient, so the K losses need none.
         with torch.no_grad():
             self.network.train(self.training and self.settings.assignment_dropout)
@@ -45,11 +52,11 @@ class Objective(nn.Module):
 
 
 @torch.no_grad()
-def explain(backbone: Backbone, pairs: Pairs) -> tuple[Tensor, Tensor]:
-    """Each pair's loss under the pattern that explains it best, and that pattern."""
+def explain(backbone: Backbone, pairs: Pairs, known: Ints | None = None) -> tuple[Tensor, Tensor]:
+    """Each pair's loss under the pattern that explains it best, or is `known`, and that pattern."""
     objective = Objective(backbone).eval()
     batches = plan_evaluation(pairs)
-    results = [objective(pairs, rows) for rows in batches]
+    results = [objective(pairs, rows, cheapest if known is None else known) for rows in batches]
     order = torch.from_numpy(np.concatenate(batches).argsort())
     losses, winners = (torch.cat(part).cpu()[order] for part in zip(*results, strict=True))
     return losses.double(), winners

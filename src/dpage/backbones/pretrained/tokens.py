@@ -1,0 +1,42 @@
+"""Text to a pretrained model's token ids and back."""
+
+from collections.abc import Sequence
+
+from tokenizers import Tokenizer
+
+
+def pattern_token(pattern: int) -> str:
+    """What the decoder reads before its text, for a pattern counted from 0."""
+    return f"<pattern_{pattern + 1}>"
+
+
+class PretrainedTokens:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # so that a user's `</s>` is plain text
+        added = tokenizer.get_added_tokens_decoder()
+        self.special = {index: token.content for index, token in added.items() if token.special}
+        *self.opening, self.end = tokenizer.encode("").ids  # BART opens a source; T5 does not
+
+    def encode(self, text: str) -> list[int]:
+        """With no markers. After a space, a word has the same tokens wherever it is moved to."""
+        if not text.strip():
+            return []
+        ids: list[int] = self.tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        return ids
+
+    def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
+        return self.encode(source), self.encode(target)
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return " ".join(self.tokenizer.decode(ids).split())
+
+    def spelt(self, ids: Sequence[int]) -> list[str]:
+        return [self.tokenizer.id_to_token(index) for index in ids]
+
+    def unspelt(self, tokens: Sequence[str]) -> list[int]:
+        """T5 has spare rows, which no token stands for."""
+        ids = map(self.tokenizer.token_to_id, tokens)
+        return [index for index in ids if index is not None]

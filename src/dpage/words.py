@@ -1,0 +1,48 @@
+"""A text's words, for comparing a rewrite with its source."""
+
+import unicodedata
+
+import regex
+
+# Scripts without spaces have no words to find, so there each character is one.
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:'\w+)*|[^\s\p{P}]")
+
+_IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
+_ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}
+_UNMARKED = regex.compile(  # as people type in a hurry
+    r"(do|does|did|is|are|was|were|has|have|had|could|would|should|ca|wo)(nt)|(i)(m|ve)"
+)
+# 's and 'd each stand for two words, so all of those count for nothing, like the articles.
+_SLIGHT = {"a", "an", "the", "is", "has", "would", "had"}
+_FILLERS = {"so", "well", "ok", "okay", "hey", "hi", "hello", "oh", "um", "please", "and", "also"}
+_FILLERS |= {"just", "really", "actually", "basically", "now", "that"}
+
+
+def words(text: str) -> list[str]:
+    """In lower case, with no punctuation, and with accents composed alike."""
+    found: list[str] = _WORD.findall(
+        unicodedata.normalize("NFC", text.casefold()).replace("’", "'")
+    )
+    return found
+
+
+def spelt_out(text: str) -> list[str]:
+    """The words, with English contractions undone."""
+    return [part for word in words(text.replace(" n't", "n't")) for part in _uncontracted(word)]
+
+
+def _uncontracted(word: str) -> list[str]:
+    if unmarked := _UNMARKED.fullmatch(word):
+        stem, ending = filter(None, unmarked.groups())
+        word = stem + ("n't" if ending == "nt" else f"'{ending}")
+    if word in _IRREGULAR:
+        return _IRREGULAR[word].split()
+    for ending, full in _ENDINGS.items():
+        if word.endswith(ending):
+            return [word.removesuffix(ending), full]
+    return [word.removesuffix("'s").removesuffix("'d")]
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """Equal for texts that differ only in case, punctuation, articles, contractions or fillers."""
+    return tuple(word for word in spelt_out(text) if word not in _SLIGHT | _FILLERS)
