@@ -1,0 +1,1 @@
+"""The ready model `english`: its weights, and how they are made and scored."""
