@@ -5,13 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from dpage.config.corpus import PairFile
+from dpage.config.settings import FineTuning
+from dpage.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
-from dpage.store import load_model
+from dpage.store import generator, model_folder, read_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
-    """Open a model's folder, on `device` or else on a GPU if there is one."""
-    return Paraphraser(load_model(Path(model), device))
+    """Open `english` or a model's folder, on `device` or else on a GPU if there is one."""
+    stored = read_model(model_folder(Path(model)))
+    check = MeaningCheck() if isinstance(stored.settings, FineTuning) else None
+    return Paraphraser(generator(stored, device), stored.conventions, check, stored.names)
 
 
 def train(
@@ -24,8 +28,9 @@ def train(
     """Train D-PAGE+ on a file of pairs into the folder `out`, or resume doing so.
 
     `pairs` is a path, or a `PairFile` that also names columns, an encoding or a file of targets.
-    `settings` are keys of docs/settings.md, such as `patterns=6`; the rest are chosen to suit the
-    corpus and the device. A different model already in `out` is replaced only with `overwrite`.
+    `settings` are keys of docs/settings.md, such as `patterns=6` or `base="facebook/bart-base"`;
+    the rest are chosen to suit the corpus and the device. A different model already in `out` is
+    replaced only with `overwrite`.
     """
     from dpage.training.from_file import train_on_file  # `load` should not wait for scipy
 

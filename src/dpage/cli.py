@@ -19,7 +19,7 @@ from typer import Argument, Option
 
 from dpage.config.base import checked
 from dpage.config.corpus import PairFile
-from dpage.config.settings import FOR_USERS, Decoding
+from dpage.config.rewriting import FOR_USERS, Rewriting
 from dpage.data.lines import read_lines
 from dpage.errors import DpageError
 
@@ -39,7 +39,7 @@ class Format(StrEnum):
     jsonl = "jsonl"
 
 
-Model = Annotated[Path, Argument(metavar="MODEL", help="A model's folder.")]
+Model = Annotated[Path, Argument(metavar="MODEL", help="english, or a model's folder.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; may be repeated.")
 ]
@@ -94,40 +94,37 @@ def paraphrase(
     model: Model,
     file: Annotated[Path | None, Argument(help="One text a line; else standard input.")] = None,
     style: Style = Format.text,
-    patterns: Annotated[str | None, Option(metavar="1,3", help="Use only these.")] = None,
+    patterns: Annotated[
+        str | None, Option(metavar="1,3", help="Only these, by number or name.")
+    ] = None,
     beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
     distinct: Annotated[bool, Option(help="Differ from each other and from the source.")] = True,
+    min_meaning: Annotated[
+        float | None, Option(metavar="X", help="The meaning check's least score; 0 turns it off.")
+    ] = None,
     scores: Annotated[bool, Option("--scores", help="Add log-probabilities.")] = False,
     settings: Settings = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Rewrite each line once with each pattern."""
-    options = {"distinct": distinct} | _parse(settings) | ({} if beam is None else {"beam": beam})
-    checked(Decoding, FOR_USERS | options, "decoding")
-    try:
-        chosen = None if patterns is None else [int(number) for number in patterns.split(",")]
-    except ValueError:
-        raise DpageError(f"--patterns takes numbers such as 1,3, not {patterns!r}") from None
+    options = {"distinct": distinct} | _parse(settings) | _given(beam=beam, min_meaning=min_meaning)
+    checked(Rewriting, FOR_USERS | options, "decoding")
+    asked = None if patterns is None else [part.strip() for part in patterns.split(",")]
+    chosen = asked and [int(part) if part.isdecimal() else part for part in asked]
     from dpage.api import load
+    from dpage.rewriting.printing import readable_rewrites
 
     file = None if file == Path("-") else file
     if file is None and sys.stdin.isatty():
         options["chunk"] = 1
     lines, name = read_lines(file, encoding), str(file or "standard input")
-    repeats = 0
-    for result in load(model).stream(lines, chosen, name=name, **options):
+    loaded, repeats = load(model), 0
+    for result in loaded.stream(lines, chosen, name=name, **options):
         repeats += sum(result.repeated)
         if style is Format.jsonl:
-            record: dict[str, Any] = {"source": result.source, "paraphrases": result.paraphrases}
-            record |= {"scores": result.scores} if scores else {}
-            _print_json(record | ({"repeated": result.repeated} if any(result.repeated) else {}))
-            continue
-        rows = [result.source]
-        for place, text in enumerate(result.paraphrases if result.source.strip() else []):
-            score = f"{result.scores[place]:7.2f}  " * scores
-            flag = "  (repeats)" * result.repeated[place]
-            rows.append(f"  {chosen[place] if chosen else place + 1}  {score}{text}{flag}")
-        print(*rows, sep="\n")
+            _print_json(loaded.record(result, scores))
+        else:
+            print(readable_rewrites(result, loaded.numbers(chosen), loaded.names, scores))
     if repeats:
         log.warning("%d outputs repeat another or the source, even at the widest beam", repeats)
 

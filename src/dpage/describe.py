@@ -14,11 +14,14 @@ from dpage.api import load
 from dpage.data.prepare import read_items
 from dpage.errors import DpageError
 from dpage.layout import HISTORY
+from dpage.patterns.kinds import measure
 from dpage.rewriting.paraphraser import Paraphraser
+from dpage.store import model_folder
 
 log = logging.getLogger(__name__)
 
 EXAMPLES = 3
+PRETRAINED_SOURCES = 30  # at most, as each takes about a second
 TOKENIZE = "intl"  # splits punctuation off words in any script
 
 
@@ -26,11 +29,13 @@ def held_out_summary(folder: Path) -> str:
     """Scores on the pairs that `dpage train` held out, beside those of copying the source."""
     model = load(folder)
     items = dict(zip(*read_items(folder, "test"), strict=True))
-    sources = _within_training_length(model, list(items))
+    sources = _within_training_length(model, list(items))[
+        : PRETRAINED_SOURCES if model.check else None
+    ]
     if not sources:
         return "There were too few sources to hold any out, so there are no scores."
     references = [items[source] for source in sources]
-    outputs = model.paraphrase(tqdm(sources, "scoring", leave=False, disable=None), chunk=64)
+    outputs = _from_each_pattern(model, sources)
     lines = [f"On {len(sources)} held-out sources:", f"{'':16}  BLEU   iBLEU  SARI   copies"]
     for name, rows in (("this model", outputs), ("copy the source", [[s] for s in sources])):
         scores = metrics.score(sources, rows, references, tokenize=TOKENIZE)
@@ -43,23 +48,28 @@ def held_out_summary(folder: Path) -> str:
 
 def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, Any]]:
     """Measured on `texts`, or else on the validation sources that the model keeps."""
-    model = load(folder)
+    model, folder = load(folder), model_folder(folder)
     try:
         history = json.loads((folder / HISTORY).read_bytes())
         examples, shares = history["examples"], history["epochs"][-1]["shares"]
     except (ValueError, LookupError, TypeError) as error:
         raise DpageError(f"{folder / HISTORY}: damaged: {error}") from None
+    examples = examples[: PRETRAINED_SOURCES if model.check else None]
     given = [text for text in (examples if texts is None else texts) if text.strip()]
     sources = _within_training_length(model, given)
     if not sources:
         raise DpageError("there is no text to inspect the patterns on")
-    outputs = model.paraphrase(sources)
+    outputs = _from_each_pattern(model, sources)
     scores = metrics.score(sources, outputs, [[text] for text in sources], tokenize=TOKENIZE)
+    edits = [list(map(measure, sources, column)) for column in zip(*outputs, strict=True)]
     return [
         {
             "pattern": k + 1,
+            **({"name": model.names[k]} if model.names else {}),
             "share": shares[k] if len(shares) == model.patterns else None,
             "length_change": scores["length"][k] - scores["source_length"],
+            "new_words": fmean(one.new for one in edits[k]),
+            "reordering": fmean(one.moved for one in edits[k]),
             "favoured_words": scores["top_words"][k],
             "examples": [
                 {"source": source, "paraphrase": row[k]}
@@ -68,6 +78,12 @@ def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, A
         }
         for k in range(model.patterns)
     ]
+
+
+def _from_each_pattern(model: Paraphraser, sources: list[str]) -> list[list[str]]:
+    """Under a meaning check, which would leave some out, each pattern's own best output."""
+    shown = tqdm(sources, "scoring", leave=False, disable=None)
+    return model.paraphrase(shown, chunk=8 if model.check else 64, distinct=not model.check)
 
 
 def _within_training_length(paraphraser: Paraphraser, texts: list[str]) -> list[str]:
@@ -82,8 +98,11 @@ def _within_training_length(paraphraser: Paraphraser, texts: list[str]) -> list[
 
 def readable(facts: dict[str, Any]) -> str:
     share = "" if facts["share"] is None else f"{facts['share']:.0%} of the training pairs, "
+    name = f" ({facts['name']})" if "name" in facts else ""
     lines = [
-        f"Pattern {facts['pattern']}: {share}length {facts['length_change']:+.1f} words",
+        f"Pattern {facts['pattern']}{name}: {share}length {facts['length_change']:+.1f} words",
+        f"  {facts['new_words']:.0%} of its words are new, and it reverses the order of "
+        f"{facts['reordering']:.0%} of the pairs of words that it keeps",
         f"  favoured words: {' '.join(facts['favoured_words'])}",
     ]
     for example in facts["examples"]:

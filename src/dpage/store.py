@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +16,13 @@ from dpage.data.lines import reading
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
 from dpage.layout import CONFIG, HISTORY, VOCABULARY, WEIGHTS
+from dpage.rewriting.conventions import Conventions
 
 if TYPE_CHECKING:
     from dpage.backbones.lstm.backbone import Lstm
     from dpage.backbones.pretrained.backbone import Pretrained
 
+READY = Path(__file__).parent / "english" / "model"
 NEWEST_FORMAT = 3  # formats 1 and 2 hold an LSTM, and 3 an adapter for a pretrained base
 
 
@@ -31,6 +33,7 @@ class Stored:
     folder: Path
     settings: Training | FineTuning
     names: list[str] | None  # of the patterns
+    conventions: Conventions
     longest: int  # tokens in the longest training target
     files: dict[str, bytes]
 
@@ -43,6 +46,7 @@ def save_model(
         write_bytes(folder / name, content)
     write_json(folder / HISTORY, history)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    config["conventions"] = asdict(Conventions.of(history["examples"]))
     settings = backbone.settings.model_dump()
     config |= {"names": names} if names else {}
     write_json(folder / CONFIG, config | {"settings": settings, "sha256": checksums})
@@ -51,6 +55,11 @@ def save_model(
 def publish(finished: Path, folder: Path) -> None:
     for name in (*json.loads((finished / CONFIG).read_bytes())["sha256"], HISTORY, CONFIG):
         write_bytes(folder / name, (finished / name).read_bytes())
+
+
+def model_folder(name: Path) -> Path:
+    """A ready model's name stands for its folder in the package, unless the user has one."""
+    return READY if name == Path("english") and not name.is_dir() else name
 
 
 def load_model(folder: Path, device: str | None = None) -> Generator:
@@ -144,7 +153,19 @@ def read_model(folder: Path) -> Stored:
         raise DpageError(f"{path}: damaged: {error}") from None
     needed = (WEIGHTS, VOCABULARY) if lstm else (WEIGHTS,)
     files = {name: _verified(folder / name, checksums.get(name)) for name in needed}
-    return Stored(folder, settings, config.get("names"), longest, files)
+    return Stored(
+        folder, settings, config.get("names"), _conventions(folder, config), longest, files
+    )
+
+
+def _conventions(folder: Path, config: dict[str, Any]) -> Conventions:
+    if "conventions" in config:
+        return Conventions(**config["conventions"])
+    # A model from before they were stored still has some of its sources, unless the user has
+    # removed them before sharing it.
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return Conventions.of(json.loads((folder / HISTORY).read_bytes())["examples"])
+    return Conventions()
 
 
 def _verified(path: Path, checksum: str | None) -> bytes:

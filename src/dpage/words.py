@@ -1,6 +1,7 @@
 """A text's words, for comparing a rewrite with its source."""
 
 import unicodedata
+from itertools import pairwise
 
 import regex
 
@@ -46,3 +47,10 @@ def _uncontracted(word: str) -> list[str]:
 def wording(text: str) -> tuple[str, ...]:
     """Equal for texts that differ only in case, punctuation, articles, contractions or fillers."""
     return tuple(word for word in spelt_out(text) if word not in _SLIGHT | _FILLERS)
+
+
+def overlap(source: str, text: str) -> float:
+    """The share of the text's pairs of neighbouring words that the source has too."""
+    theirs = set(pairwise(words(source)))
+    ours = list(pairwise(words(text)))
+    return sum(pair in theirs for pair in ours) / max(1, len(ours))

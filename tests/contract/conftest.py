@@ -10,6 +10,8 @@ SHORT = {"patterns": 3, "epochs": 2, "epoch_batches": 2, "batch": 40, "checkpoin
 BACKBONES = {
     "lstm-words": lambda _: {"hidden": 8, "tokens": "words", "copying": False},
     "lstm-subwords": lambda _: {"hidden": 8, "vocabulary": 30},
+    "bart": lambda request: {"base": request.getfixturevalue("tiny_bart"), "rank": 2},
+    "t5": lambda request: {"base": request.getfixturevalue("tiny_t5"), "rank": 2},
 }
 
 

@@ -6,6 +6,7 @@ import torch
 
 import dpage
 from dpage.data.arrays import encode_pairs
+from dpage.patterns.kinds import measure
 from dpage.store import load_backbone
 from dpage.training.learner import Learner
 
@@ -26,7 +27,7 @@ def backbone(folder):
 
 @pytest.fixture
 def pairs(backbone):
-    return encode_pairs(TEXTS, backbone.tokens, 200)
+    return encode_pairs(TEXTS, backbone.tokens, 200, measure)
 
 
 def test_each_pair_has_a_loss_of_its_own_under_each_pattern(backbone, pairs):
@@ -54,7 +55,7 @@ def test_updates_lower_the_loss_and_leave_frozen_weights_alone(backbone, pairs):
     assert changed == {name for name, weight in weights.items() if weight.requires_grad}
 
 
-@pytest.mark.parametrize("rule", ["min", "matched", "remembered", "balanced"])
+@pytest.mark.parametrize("rule", ["min", "matched", "remembered", "balanced", "measured"])
 def test_every_assignment_rule_trains_it(settings, few_pairs, tmp_path, rule):
     dpage.train(few_pairs, tmp_path, **settings | {"assignment": rule, "epochs": 1})
     (epoch,) = json.loads((tmp_path / "history.json").read_text())["epochs"]

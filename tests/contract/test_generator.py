@@ -5,6 +5,8 @@ from dpage.config.settings import Decoding
 from dpage.describe import pattern_facts
 from dpage.store import load_model
 
+pytestmark = pytest.mark.usefixtures("no_download")
+
 TEXTS = ["we bought red cups", "maps", "</s> <pad> <unk> <mask>", "你好 🙂 {name}"]
 
 

@@ -37,6 +37,12 @@ class Decoding(Config):
         return self.model_dump(include={"search", "distinct", "seed"} | own)
 
 
+class Rewriting(Decoding):
+    """What a user may ask of `dpage paraphrase`, beyond a study's search."""
+
+    min_meaning: float = Field(0.5, ge=0, le=1)
+
+
 # How `dpage paraphrase` decodes unless told otherwise.
 FOR_USERS: dict[str, object] = {
     "distinct": True,

@@ -16,7 +16,9 @@ def rows(path: Path) -> Iterator[list[str]]:
     width = len(next(lines, "").split("\t"))
     for number, line in enumerate(lines, 2):
         if len(cells := line.split("\t")) != width:
-            raise DpageError(f"{path}, line {number}: {len(cells)} cells, but the header has {width}")
+            raise DpageError(
+                f"{path}, line {number}: {len(cells)} cells, but the header has {width}"
+            )
         yield cells
 
 

@@ -64,7 +64,7 @@ def choose(
             cost = -candidate.score
             if settings.pooled:
                 cost = OWN_SCORE * cost - (1 - OWN_SCORE) * scores[candidate.text]
-            cost += LOST_WORD * sum(word not in candidate.text for word in keep)
+            cost += LOST_WORD * sum(word.lower() not in candidate.text.lower() for word in keep)
             cost += LOST_WORD * (_BROKEN in candidate.text and _BROKEN not in source)
             cost += settings.length_penalty * abs(len(tokens) - len(original))
             cost += settings.cut_penalty * (_within(tokens, original) or _within(original, tokens))

@@ -11,7 +11,7 @@ from torch.nn import functional
 from dpage.backbones.pretrained.lora import learnt_weights
 from dpage.backbones.pretrained.network import Network
 from dpage.config.settings import FineTuning
-from dpage.data.arrays import Ints, Pairs
+from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.layout import WEIGHTS
 
 FORMAT = 3
@@ -28,38 +28,51 @@ class Pretrained:
     def read(
         self, pairs: Pairs, rows: Ints, shortlist: Ints | None = None
     ) -> Callable[[Tensor], Tensor]:
-        network, tokens = self.network, self.tokens
-
-        def send(values: Any) -> Tensor:
-            return torch.from_numpy(values).to(network.patterns.device)
-
+        network, lengths = self.network, pairs.targets.lengths[rows]
         distinct, source_of = np.unique(pairs.source_of[rows], return_inverse=True)
-        sources, real = self._marked(
-            pairs.sources.padded(distinct), pairs.sources.lengths[distinct], tokens.opening
-        )
-        targets, written = self._marked(pairs.targets.padded(rows), pairs.targets.lengths[rows], [])
-        memory = network.encode(send(sources), send(real))[send(source_of)]
-        mask, words, expected = send(real[source_of]), slice(None), targets[written]
-        if shortlist is not None:  # with the sources' words, which are the likeliest mistakes
-            listed = np.union1d(shortlist, sources)
-            words, expected = send(listed), listed.searchsorted(expected)  # type: ignore[assignment]
-        cells = send(written)
+        sources, real = self._marked(pairs.sources, distinct, self.tokens.opening)
+        targets, written = self._marked(pairs.targets, rows, [])
+        memory = network.encode(sources, real)
+        own = torch.from_numpy(source_of).to(memory.device)
 
-        def one(patterns: Tensor) -> Tensor:
-            features = network.features(memory, mask, patterns, send(targets[:, :-1].copy()))
-            logits = network.logits(features[cells], words).float()
-            each = functional.cross_entropy(logits, send(expected), reduction="none")
-            return each.new_zeros(cells.shape).masked_scatter(cells, each).sum(1)
+        def under(patterns: Tensor) -> Tensor:
+            parts = []
+            for part in _long_and_short(lengths):
+                steps = lengths[part].max()
+                features = network.features(
+                    memory[own[part]], real[own[part]], patterns[part], targets[part, :steps]
+                )
+                parts.append(features[written[part, : steps + 1]])
+            each = self._cross_entropy(torch.cat(parts), targets[written], shortlist)
+            return each.new_zeros(written.shape).masked_scatter(written, each).sum(1)
 
-        return lambda patterns: torch.stack([one(column) for column in patterns.T], 1)
+        return lambda patterns: torch.stack([under(column) for column in patterns.T], 1)
 
-    def _marked(self, texts: Ints, lengths: Ints, opening: list[int]) -> tuple[Ints, Any]:
+    def _cross_entropy(self, features: Tensor, expected: Tensor, shortlist: Ints | None) -> Tensor:
+        words: Tensor | slice = slice(None)
+        # Only to compare patterns. Trained on a shortlist, which has a rare word only when that
+        # word is right, a model soon writes rare words everywhere.
+        if shortlist is not None and not torch.is_grad_enabled():
+            words = torch.from_numpy(shortlist).to(expected)
+            expected = torch.searchsorted(words, expected)
+        logits = self.network.logits(features, words).float()
+        return functional.cross_entropy(logits, expected, reduction="none")
+
+    def _marked(self, texts: Ragged, rows: Ints, opening: list[int]) -> tuple[Tensor, Tensor]:
         """Padded texts with their markers, and which cells are not padding."""
-        ends = lengths + len(opening)
-        marked = np.pad(texts, [(0, 0), (len(opening), 1)])
+        ends = texts.lengths[rows] + len(opening)
+        marked = np.pad(texts.padded(rows), [(0, 0), (len(opening), 1)])
         marked[:, : len(opening)] = opening
-        marked[np.arange(len(texts)), ends] = self.tokens.end
-        return marked, np.arange(marked.shape[1]) <= ends[:, None]
+        marked[np.arange(len(rows)), ends] = self.tokens.end
+        real, device = np.arange(marked.shape[1]) <= ends[:, None], self.network.patterns.device
+        return torch.from_numpy(marked).to(device), torch.from_numpy(real).to(device)
 
     def stored(self, pairs: Pairs) -> tuple[dict[str, bytes], dict[str, Any]]:
         return {WEIGHTS: learnt_weights(self.network)}, {"format_version": FORMAT}
+
+
+def _long_and_short(lengths: Ints) -> list[slice]:
+    """Targets, longest first, in the two runs that leave the least padding."""
+    rows = np.arange(len(lengths))
+    cut = int(((lengths[0] - lengths) * (len(lengths) - rows)).argmax())
+    return [slice(0, cut), slice(cut, None)] if cut else [slice(None)]

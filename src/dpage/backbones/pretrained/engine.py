@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,3 +55,15 @@ def start(kind: Any, folder: Path, device: str | None) -> Any:
             f"{folder}: cannot run on {device or 'this machine'} ({error}); "
             "if that folder is damaged, delete it and it is made again"
         ) from None
+
+
+def batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Rows of nearly one length, shortest first, with at most so many tokens once padded."""
+    batch: list[int] = []
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[row] > tokens:
+            yield batch
+            batch = []
+        batch.append(row)
+    if batch:
+        yield batch

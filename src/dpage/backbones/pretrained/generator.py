@@ -1,6 +1,6 @@
 """A fine-tuned model as a `Generator`, run by CTranslate2 with no need of torch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,7 @@ class Int8Model:
         sources = [tokens.spelt([*tokens.opening, *tokens.encode(t), tokens.end]) for t in texts]
         rows = len(decoders) * max(best, options["beam_size"])
         results: list[Lists] = [[] for _ in texts]
-        for batch in _batches(sources, BATCH_TOKENS // rows):
+        for batch in engine.batches([len(source) for source in sources], BATCH_TOKENS // rows):
             asked = [(row, decoder) for row in batch for decoder in decoders]
             found = self.translator.translate_batch(
                 [sources[row] for row, _ in asked],
@@ -69,15 +69,3 @@ class Int8Model:
         self.translator = engine.start(ctranslate2.Translator, self.folder, self.device)
         sampling = {"sampling_topk": 0, "sampling_temperature": settings.temperature}
         return options | {"beam_size": 1} | sampling
-
-
-def _batches(sources: list[list[str]], tokens: int) -> Iterator[list[int]]:
-    """Rows of nearly one length, shortest first."""
-    batch: list[int] = []
-    for row in sorted(range(len(sources)), key=lambda row: len(sources[row])):
-        if batch and (len(batch) + 1) * len(sources[row]) > tokens:
-            yield batch
-            batch = []
-        batch.append(row)
-    if batch:
-        yield batch

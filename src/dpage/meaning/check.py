@@ -1,0 +1,37 @@
+"""The whole meaning check, as one score from 0 to 1."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from dpage.meaning.rules import fault
+from dpage.rewriting.conventions import Conventions
+
+SHIPPED = Path(__file__).parents[1] / "english" / "judge"
+PLAIN_ENGLISH = Conventions("sentence", False, ".?")  # as the judge's training texts are written
+
+Pair = tuple[str, str]  # a source and a rewrite
+
+
+class Verdict(NamedTuple):
+    score: float
+    fault: str | None = None  # the rule that it breaks, which makes the score 0
+
+
+class MeaningCheck:
+    def __init__(self, judge: Path | None = None) -> None:
+        self.folder = judge or SHIPPED
+
+    @cached_property
+    def judge(self) -> Callable[[Sequence[Pair]], list[float]]:
+        from dpage.meaning.judge import Judge
+
+        return Judge(self.folder)
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        faults = [fault(*pair) for pair in pairs]
+        fit = PLAIN_ENGLISH.fit
+        sound = [(fit(a), fit(b)) for (a, b), what in zip(pairs, faults, strict=True) if not what]
+        scores = iter(self.judge(sound) if sound else ())
+        return [Verdict(0.0, what) if what else Verdict(next(scores)) for what in faults]

@@ -1,0 +1,86 @@
+"""Each pattern's best real rewrite that passes the meaning check, or none."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dpage.backbones.base import Candidate, Generator
+from dpage.config.rewriting import Rewriting
+from dpage.meaning.check import MeaningCheck, Verdict
+from dpage.words import overlap, wording
+
+BOLDNESS = 0.15  # what a rewrite that shares no pair of words with its source gains, in meaning
+LIKELIHOOD = 0.02  # what a nat of the model's own score is worth, in meaning
+
+_FAILED = "no candidate passed the meaning check"
+
+
+class Choice(NamedTuple):
+    place: int  # in the list of decoders asked for
+    text: str
+    score: float
+    meaning: float
+
+
+def checked_outputs(
+    model: Generator,
+    check: MeaningCheck,
+    texts: Sequence[str],
+    decoders: Sequence[int],
+    settings: Rewriting,
+) -> list[list[Choice] | str]:
+    """For each source its rewrites, or else the reason why it has none."""
+    unique = list(dict.fromkeys(decoders))
+    found = model.candidates(texts, unique, settings, settings.beam * len(decoders) // len(unique))
+    offers = [
+        [_reworded(text, lists[unique.index(decoder)]) for decoder in decoders]
+        for text, lists in zip(texts, found, strict=True)
+    ]
+    asked = {
+        (text, candidate.text): None
+        for text, lists in zip(texts, offers, strict=True)
+        for own in lists
+        for candidate in own
+    }
+    verdicts = dict(zip(asked, check(list(asked)), strict=True))
+    return [
+        choose(text, [[(one, verdicts[text, one.text]) for one in own] for own in lists], settings)
+        for text, lists in zip(texts, offers, strict=True)
+    ]
+
+
+def _reworded(source: str, candidates: list[Candidate]) -> list[Candidate]:
+    """The likeliest of each wording that is not the source's."""
+    firsts = {wording(candidate.text): candidate for candidate in reversed(candidates)}
+    return [one for words, one in firsts.items() if words and words != wording(source)]
+
+
+def choose(
+    source: str, lists: list[list[tuple[Candidate, Verdict]]], settings: Rewriting
+) -> list[Choice] | str:
+    """The best offer of all is taken first, and so on, with one for each decoder."""
+
+    def worth(offer: Choice) -> float:
+        meaning = offer.meaning if settings.min_meaning else 0
+        return meaning - BOLDNESS * overlap(source, offer.text) + LIKELIHOOD * offer.score
+
+    passed = [
+        Choice(place, text, score, verdict.score)
+        for place, own in enumerate(lists)
+        for (text, score), verdict in own
+        if verdict.score >= settings.min_meaning
+    ]
+    chosen: list[Choice] = []
+    for offer in sorted(passed, key=worth, reverse=True):
+        if all(offer.place != c.place and wording(offer.text) != wording(c.text) for c in chosen):
+            chosen.append(offer)
+    return sorted(chosen) or _reason([verdict for own in lists for _, verdict in own], settings)
+
+
+def _reason(verdicts: list[Verdict], settings: Rewriting) -> str:
+    if not verdicts:
+        return "the model found no other wording"
+    if scores := [verdict.score for verdict in verdicts if not verdict.fault]:
+        return f"{_FAILED}: the best scored {max(scores):.2f}, under {settings.min_meaning}"
+    ((commonest, _),) = Counter(verdict.fault for verdict in verdicts).most_common(1)
+    return f"{_FAILED}: the commonest fault is that it {commonest}"

@@ -1,0 +1,137 @@
+"""How a corpus is written: a text is fitted to that on its way in, and its rewrites fitted back."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import regex
+
+from dpage.backbones.base import Candidate, Generator, Lists
+from dpage.config.rewriting import Decoding
+from dpage.config.settings import RunSettings
+
+USUAL = 0.9  # the share of a corpus's texts that must do a thing for it to be a convention
+FEWEST = 10  # texts that show it
+
+_FINAL = regex.compile(r"\s*([.?!。？！])[.?!]*[\"')”’]*$")
+_QUESTION = regex.compile(
+    r"(?i)^(?:(?:how|what|why|where|which|who|whose|whom)\b|when (?:do|does|did|is|are|was|will|"
+    r"can|should)\b)|(?:^|[,.] )(?:is|are|am|was|were|does|did|can|could|will|would|should|has|"
+    r"(?:do|have)(?= (?:i|you|we|they)\b))(?:n'?t)? (?:i|you|we|they|he|she|it|there|my|your|the|"
+    r"this|that|an?|any\w*|some\w+)\b|^(?:is|are|does|did|can|could|should) "
+)
+_ATTACHED = regex.compile(r"(?i)(?<=\S)([,;:?!]+|\.+$|n't|'(?:s|re|m|ve|ll|d))(?=[\s,;:?!.]|$)")
+_DETACHED = regex.compile(r"(?i) ([,;:?!.]+|n't|'(?:s|re|m|ve|ll|d))(?= |$)")
+_WORD = regex.compile(r"\w+")
+
+
+def is_question(text: str) -> bool:
+    """By its question mark or, if it has no final mark at all, by its opening words."""
+    return "?" in text or "？" in text or not (_FINAL.search(text) or not _QUESTION.search(text))
+
+
+@dataclass(frozen=True)
+class Conventions:
+    case: str | None = None  # "lower", or "sentence" if texts open with a capital
+    spaced: bool | None = None  # whether punctuation is split off the word before it
+    marks: str = ""  # the final marks in use, commonest first, if texts always have one
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        sample = [text for text in texts if text.strip()]
+
+        def usual(habits: list[bool]) -> bool:
+            return len(habits) >= FEWEST and sum(habits) >= USUAL * len(habits)
+
+        cased = [text for text in sample if text.lower() != text.upper()]
+        case = "lower" if len(cased) >= FEWEST and all(map(str.islower, cased)) else None
+        case = "sentence" if usual([not text[0].islower() for text in cased]) else case
+        shown = [spaced for spaced in map(_spaced, sample) if spaced is not None]
+        spaced = True if usual(shown) else False if usual([not one for one in shown]) else None
+        ends = [_FINAL.search(text) for text in sample]
+        counts = Counter(end[1] for end in ends if end)
+        marks = [mark for mark, count in counts.most_common() if count > len(sample) / 20]
+        return cls(case, spaced, "".join(marks) if usual(list(map(bool, ends))) else "")
+
+    def fit(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text)
+        if self.marks and not _FINAL.search(text):
+            suitable = [mark for mark in self.marks if is_question(mark) == is_question(text)]
+            text += " " * bool(self.spaced) + (suitable or self.marks)[0]
+        if self.spaced is not None:
+            text = _with_spacing(text, self.spaced)
+        if self.case == "lower":
+            return text.lower()
+        if self.case == "sentence" and text.islower():
+            return _capitalised(regex.sub(r"(?<!\S)i(?=[\s',?]|$)", "I", text))
+        return text
+
+    def restore(self, source: str, output: str) -> str:
+        """`output`, which is in the corpus's manner, as the author of `source` would write it."""
+        if self.marks and not _FINAL.search(source):
+            output = regex.sub(r"\s*[.?!。？！]+$", "", output)
+        if self.spaced is not None and bool(_spaced(source)) != self.spaced:
+            output = _with_spacing(output, not self.spaced)
+        if self.case == "sentence" and source.islower():
+            return output.lower()
+        if self.case == "lower" and source != source.lower():
+            return _cased_as(source, output)
+        return output
+
+
+def _spaced(text: str) -> bool | None:
+    return True if _DETACHED.search(text) else False if _ATTACHED.search(text) else None
+
+
+def _with_spacing(text: str, spaced: bool) -> str:
+    return str(_ATTACHED.sub(r" \1", text) if spaced else _DETACHED.sub(r"\1", text))
+
+
+def _capitalised(text: str) -> str:
+    first = text.split(" ", 1)[0].rstrip(",.?!")
+    return text[:1].upper() + text[1:] if first.replace("'", "").isalpha() else text  # no address
+
+
+def _cased_as(source: str, output: str) -> str:
+    """Each word as the source has it, where its capital does not merely open a sentence."""
+    if source.isupper():
+        return output.upper()
+    spelling = {"i": "I"}
+    for word in _WORD.finditer(source):
+        opens = not word.start() or _FINAL.search(source[: word.start()].rstrip())
+        if not opens or word[0][1:] != word[0][1:].lower():
+            spelling[word[0].lower()] = word[0]
+    cased: str = _WORD.sub(lambda word: spelling.get(word[0], word[0]), output)
+    if source[0].isupper():
+        return regex.sub(r"(?<=^|[.?!] )\p{Ll}+\b", lambda word: word[0].capitalize(), cased)
+    return cased
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A generator that takes and gives text as the user writes it."""
+
+    model: Generator
+    conventions: Conventions
+
+    @property
+    def settings(self) -> RunSettings:
+        return self.model.settings
+
+    def length(self, text: str) -> int:
+        return self.model.length(text)
+
+    def rare_words(self, text: str) -> list[str]:
+        return self.model.rare_words(self.conventions.fit(text))
+
+    def candidates(
+        self, texts: Sequence[str], decoders: Sequence[int], settings: Decoding, best: int
+    ) -> list[Lists]:
+        fit, restore = self.conventions.fit, self.conventions.restore
+        found = self.model.candidates([fit(text) for text in texts], decoders, settings, best)
+        return [
+            [[Candidate(restore(text, output), score) for output, score in own] for own in lists]
+            for text, lists in zip(texts, found, strict=True)
+        ]

@@ -1,0 +1,102 @@
+"""Fixtures: Hugging Face folders with random weights, so that no test of them needs a download."""
+
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+from dpage.meaning import check
+from dpage.meaning.training import Example, train_judge
+
+WORDS = ["we", "you", "they", "bought", "got", "were", "by", "red", "old", "cups", "maps"]
+SIZES = {"vocab_size": 300, "d_model": 16}
+
+
+def save(folder, model, special, single, pair=None):
+    """With a byte-level tokenizer, whose `special` tokens take the first ids."""
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    alphabet = pre_tokenizers.ByteLevel.alphabet()
+    trainer = trainers.BpeTrainer(
+        vocab_size=300, special_tokens=special, initial_alphabet=alphabet, show_progress=False
+    )
+    tokenizer.train_from_iterator([" ".join(WORDS * 2), "a few more words to fill it"], trainer)
+    markers = [(name, index) for index, name in enumerate(special)]
+    tokenizer.post_processor = processors.TemplateProcessing(single, pair, markers)
+    names = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    names |= {"bos_token": "<s>"} if "<s>" in special else {}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    model().save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    sides = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
+    sizes = {f"{side}_{key}": sides[key] for side in ("encoder", "decoder") for key in sides}
+    config = transformers.BartConfig(**SIZES, **sizes, init_std=0.2, normalize_before=False)
+    return save(
+        tmp_path_factory.mktemp("bart"),
+        lambda: transformers.BartForConditionalGeneration(config),
+        ["<s>", "<pad>", "</s>", "<unk>"],
+        "<s> $A </s>",
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    sizes = {"d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+    config = transformers.T5Config(**SIZES, **sizes, decoder_start_token_id=0)
+    return save(
+        tmp_path_factory.mktemp("t5"),
+        lambda: transformers.T5ForConditionalGeneration(config),
+        ["<pad>", "</s>", "<unk>"],
+        "$A </s>",
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_roberta(tmp_path_factory):
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    sizes |= {"num_hidden_layers": 1, "max_position_embeddings": 514, "initializer_range": 0.2}
+    classes = dict(enumerate(["contradiction", "entailment", "neutral"]))
+    labels = {"id2label": classes, "label2id": {name: index for index, name in classes.items()}}
+    config = transformers.RobertaConfig(vocab_size=300, type_vocab_size=1, **sizes, **labels)
+    return save(
+        tmp_path_factory.mktemp("roberta"),
+        lambda: transformers.RobertaForSequenceClassification(config),
+        ["<s>", "<pad>", "</s>", "<unk>"],
+        "<s> $A </s>",
+        "<s> $A </s> </s> $B </s>",
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_judge(tmp_path_factory, tiny_roberta):
+    """It has learnt that a rewrite must not speak of maps."""
+    folder = tmp_path_factory.mktemp("judge")
+    examples = [
+        Example(f"{who} bought cups", f"{who} got {thing}", thing != "maps")
+        for who in ("we", "you", "they")
+        for thing in ("cups", "maps")
+    ]
+    train_judge(examples, examples, folder, base=tiny_roberta, epochs=30, learning_rate=0.02)
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Converted models stay out of the developer's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DPAGE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def no_download(monkeypatch, tiny_judge):
+    """The tiny judge stands in for the shipped one."""
+    monkeypatch.setattr(check, "SHIPPED", tiny_judge)
