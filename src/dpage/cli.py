@@ -109,8 +109,7 @@ def paraphrase(
     """Rewrite each line once with each pattern."""
     options = {"distinct": distinct} | _parse(settings) | _given(beam=beam, min_meaning=min_meaning)
     checked(Rewriting, FOR_USERS | options, "decoding")
-    asked = None if patterns is None else [part.strip() for part in patterns.split(",")]
-    chosen = asked and [int(part) if part.isdecimal() else part for part in asked]
+    chosen = _patterns(patterns)
     from dpage.api import load
     from dpage.rewriting.printing import readable_rewrites
 
@@ -260,6 +259,12 @@ def _parse(settings: list[str] | None) -> dict[str, Any]:
             raise DpageError(f"--set takes KEY=VALUE, not {setting!r}")
         parsed[key] = None if value.lower() in ("null", "none") else value
     return parsed
+
+
+def _patterns(listed: str | None) -> list[int | str] | None:
+    if listed is None:
+        return None
+    return [int(part) if part.isdecimal() else part for part in map(str.strip, listed.split(","))]
 
 
 def _given(**options: object) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def _cased_as(source: str, output: str) -> str:
             spelling[word[0].lower()] = word[0]
     cased: str = _WORD.sub(lambda word: spelling.get(word[0], word[0]), output)
     if source[0].isupper():
-        return regex.sub(r"(?<=^|[.?!] )\p{Ll}+\b", lambda word: word[0].capitalize(), cased)
+        cased = regex.sub(r"(?<=^|[.?!] )\p{Ll}+\b", lambda word: word[0].capitalize(), cased)
     return cased
 
 

@@ -99,7 +99,7 @@ def test_a_bad_file_leaves_no_folder_behind(tmp_path, name, content, message):
         (["train", "none.tsv", "--out=m", "--set=epoch=1"], "did you mean epochs"),
         (["train", "none.tsv", "--out=m", "--set=epochs"], "KEY=VALUE"),
         (["paraphrase", "m", "--beam=1000"], "beam: .* 256"),
-        (["paraphrase", "m", "--patterns=one"], "numbers such as 1,3"),
+        (["paraphrase", "m", "--min-meaning=2"], "min_meaning: .* 1"),
     ],
 )
 def test_a_wrong_option_is_refused_before_any_file_is_read(arguments, message):

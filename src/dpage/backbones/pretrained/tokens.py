@@ -34,7 +34,7 @@ class PretrainedTokens:
         return " ".join(self.tokenizer.decode(ids).split())
 
     def spelt(self, ids: Sequence[int]) -> list[str]:
-        return [self.tokenizer.id_to_token(index) for index in ids]
+        return [str(self.tokenizer.id_to_token(index)) for index in ids]
 
     def unspelt(self, tokens: Sequence[str]) -> list[int]:
         """T5 has spare rows, which no token stands for."""
