@@ -66,7 +66,7 @@ class Rules:
         return [f"{self.stale}/{name}"] if self.plan.finished.damage(name) else []
 
     def spec(self, name: str) -> str:
-        return self._noted(job_spec(self.plan, self._job(name)))
+        return self._noted(job_spec(self.plan, self._job(name), name))
 
     def results(self, target: str) -> list[str]:
         paths = [self.plan.results / name for name in TARGETS[target].files]
@@ -110,7 +110,7 @@ class Rules:
 
     def _job(self, name: str) -> Job:
         job = self.plan.jobs.get(fingerprint_in(name))
-        if not job or job.name != name:
+        if not job:
             sys.exit(f"dpage: {JOBS / name}: params.yaml names no such job; see `dpage plan`")
         return job
 

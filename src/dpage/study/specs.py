@@ -13,12 +13,14 @@ from dpage.study.stages import STAGES
 Spec = dict[str, Any]
 
 
-def job_spec(plan: Plan, job: Job) -> Spec:
-    stage, folder = STAGES[job.stage], JOBS / plan.name(job)
+def job_spec(plan: Plan, job: Job, name: str | None = None) -> Spec:
+    """`name` is that of a folder which holds the job under an earlier label."""
+    name = name or plan.name(job)
+    stage, folder = STAGES[job.stage], JOBS / name
     return {
         "stage": job.stage,
         "revision": stage.revision,
-        "name": plan.name(job),
+        "name": name,
         "folder": folder.as_posix(),
         "manifest": (folder / provenance.MANIFEST).as_posix(),
         "settings": job.chosen.values,

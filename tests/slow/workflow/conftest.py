@@ -9,15 +9,21 @@ from pathlib import Path
 import pytest
 import yaml
 
-from dpage.config.study import merged
+from dpage.study.params import merged
+from dpage.study.scaffold import lay_out
 
-ROOT = Path(__file__).parents[3]
-AS_TYPED = "snakemake --cores 8 --resources gpu=1 all"
-STOCK = "python -m snakemake all --cores 8 --resources gpu=1"
+HERE = Path(__file__).parent
+ROOT = HERE.parents[2]
+RELEASED = "9f58c56"  # version 0.1
+FEW = {"depths": [2], "patterns": [2], "synthetic": []}  # the least that makes every table
+VERBS = "preparing|training|decoding|scoring|writing"
 
 
 class Project:
     """A git repository that holds the workflow, driven by the real programs."""
+
+    AS_TYPED = "snakemake --cores 8 --resources gpu=1 all"
+    STOCK = "python -m snakemake all --cores 8 --resources gpu=1"
 
     def __init__(self, folder):
         self.folder = folder
@@ -41,17 +47,34 @@ class Project:
             stderr=subprocess.STDOUT,
         )
         assert (done.returncode == 0) == ok, done.stdout[-6000:]
+        self.output = done.stdout
         return done.stdout
 
     def jobs(self, command=f"{AS_TYPED} --dry-run"):
         """How many jobs of each kind the command starts, or would."""
-        return Counter(
-            re.findall(r": (preparing|training|decoding|scoring|writing) ", self.run(command))
-        )
+        return Counter(re.findall(rf"Job \d+: ({VERBS}) ", self.run(command)))
+
+    def make_quickly(self, *targets):
+        return self.run(f"python '{HERE / 'in_one_process.py'}' {' '.join(targets)}")
 
     def edit(self, **changes):
         path = self.folder / "params.yaml"
         path.write_text(yaml.safe_dump(merged(yaml.safe_load(path.read_text()), changes)))
+
+    def one(self, pattern):
+        (path,) = self.folder.glob(pattern)
+        return path
+
+    def contents(self, *folders):
+        paths = (path for name in folders for path in (self.folder / name).rglob("*"))
+        return {p.relative_to(self.folder): p.read_bytes() for p in paths if p.is_file()}
+
+    def add_users_files(self):
+        names = ["data/my_pairs.csv", "models/mine/config.json", "jobs/notes.txt"]
+        names += ["results/smoke/notes.txt", "results/smoke/tables/mine.tex"]
+        for path in (self.folder / name for name in names):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("mine")
 
     def commit(self):
         self.run("git add -A && git add -f results; git commit -qm results")
@@ -59,6 +82,9 @@ class Project:
     def clone(self, folder):
         subprocess.run(["git", "clone", "-q", self.folder, folder], check=True)
         return Project(folder)
+
+    def copy(self, folder):
+        return Project(shutil.copytree(self.folder, folder))
 
     def assert_complete(self, preset="smoke"):
         results = self.folder / "results" / preset
@@ -73,19 +99,11 @@ class Project:
 def new_project(tmp_path_factory):
     def make(**params):
         project = Project(tmp_path_factory.mktemp("workflow") / "my runs")
-        for name in ("workflow", "profiles", "src"):
-            shutil.copytree(ROOT / name, project.folder / name)
+        lay_out(project.folder)
         (project.folder / ".dvc").mkdir()
-        for name in (
-            "Snakefile",
-            "dvc.yaml",
-            "params.yaml",
-            ".gitignore",
-            ".dvc/config",
-            ".dvc/.gitignore",
-        ):
+        for name in (".dvc/config", ".dvc/.gitignore"):
             shutil.copy(ROOT / name, project.folder / name)
-        project.edit(**{"preset": "smoke", "device": "cpu"} | params)
+        project.edit(**FEW | {"preset": "smoke", "device": "cpu"} | params)
         project.run("git init -q && git add -A && git commit -qm start")
         return project
 
@@ -93,5 +111,27 @@ def new_project(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def commands():
-    return AS_TYPED, STOCK
+def finished(new_project):
+    """`smoke` on short lists, made by Snakemake alone. Tests change only copies of it."""
+    project = new_project(device="auto")
+    project.first = project.jobs(project.AS_TYPED)
+    return project
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return finished.copy(tmp_path / "a copy")
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A checkout of version 0.1, whose commands run that version's code."""
+    project = Project(tmp_path_factory.mktemp("released") / "checkout")
+    project.folder.mkdir()
+    archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip("needs git's history")
+    subprocess.run(["tar", "x"], input=archive.stdout, cwd=project.folder, check=True)
+    project.environment["PYTHONPATH"] = str(project.folder / "src")
+    project.script = f"python '{HERE / 'as_released.py'}'"
+    return project

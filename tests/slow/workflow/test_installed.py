@@ -25,6 +25,7 @@ def test_an_installed_copy_trains_paraphrases_and_lays_out_the_workflow(
     new_project, pair_file, tmp_path, origin
 ):
     project = new_project()
+    shutil.copytree(ROOT / "src", project.folder / "src")
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, project.folder)
     project.commit()
@@ -47,5 +48,5 @@ def test_an_installed_copy_trains_paraphrases_and_lays_out_the_workflow(
 
     command = run(dpage, "init", "my study", cwd=tmp_path).strip()
     run(f"{command} --until split_corpus", shell=True)
-    assert list(tmp_path.glob("my study/data/toy/*/train.tsv"))
-    assert "src/dpage" not in (tmp_path / "my study/dvc.yaml").read_text()
+    assert list(tmp_path.glob("my study/jobs/data/toy/*/train.tsv"))
+    assert (tmp_path / "my study/workflow/dvc.yaml").exists()

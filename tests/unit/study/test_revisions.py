@@ -1,0 +1,206 @@
+"""Each stage on a tiny input, against a stored result: an edit that changes one must say so.
+
+After raising a stage's revision, or adding a stage or a setting, store the new results with
+
+    python tests/unit/study/test_revisions.py
+"""
+
+import csv
+import hashlib
+import json
+import re
+import shutil
+import tempfile
+from contextlib import chdir
+from importlib import import_module
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from dpage.config.corpus import Real, Synthetic
+from dpage.config.settings import PLUS, Decoding, Training
+from dpage.files import write_json
+from dpage.study.jobs import with_jobs_as
+from dpage.study.plan import load_plan
+from dpage.study.stages import STAGES
+
+ROOT = Path(__file__).parents[3]
+STORED, MODEL = ROOT / "tests/stored/stages.json", ROOT / "tests/stored/format-2"
+PAIRS = ROOT / "tests/stored/pairs.tsv"
+TOLERANCE = (
+    2e-3  # sums of float32 differ by processor in the sixth digit, and a few steps add to it
+)
+
+
+def run(stage, name="out", **arguments):
+    out = Path(stage, name)
+    out.mkdir(parents=True)
+    import_module(f"dpage.study.stages.{stage}").run(out, **arguments)
+    return out
+
+
+def read(path):
+    return json.loads(path.read_bytes())
+
+
+def digest(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+
+
+def pairs():
+    """A prepared folder that no stage has made, so that each stage's result is its own."""
+    lines = PAIRS.read_text().splitlines(keepends=True)
+    Path("pairs").mkdir(exist_ok=True)
+    for name, part in {"train": lines[:44], "valid": lines[44:52], "test": lines[52:]}.items():
+        Path("pairs", f"{name}.tsv").write_text("".join(part))
+        Path("pairs", f"{name}.labels").write_text("0\n1\n" * (len(part) // 2))
+    return "pairs"
+
+
+def outputs(name, data, decoders, best):
+    """Each source with some words cut and moved, in place of a model's outputs."""
+    sources = dict.fromkeys(
+        line.split("\t")[0] for line in Path(data, "test.tsv").read_text().splitlines()
+    )
+    Path(name).mkdir(parents=True)
+    with Path(name, "outputs.jsonl").open("w") as file:
+        for words in map(str.split, sources):
+            lists = [
+                [" ".join(words[d + r :] + words[:d]) for r in range(best)] for d in range(decoders)
+            ]
+            print(json.dumps({"lists": lists, "flagged": 0}), file=file)
+    return name
+
+
+def download():
+    source = {"kind": "ppdb", "path": shutil.copy(PAIRS, "ppdb.txt")}
+    return read(run("download", source=source) / "fetched.json")
+
+
+def data():
+    sizes = {"train": 20, "valid": 3, "test": 3}
+    corpora = [{"kind": f"syn-{kind}"} | sizes for kind in ("sub", "scale", "order", "length")]
+    corpora += [{"kind": "toy", "split": "pairs"}, {"kind": "file", "path": str(PAIRS)}]
+    folders = {corpus["kind"]: run("data", corpus["kind"], corpus=corpus) for corpus in corpora}
+    return {kind: [digest(p) for p in sorted(out.glob("*.tsv"))] for kind, out in folders.items()}
+
+
+def train():
+    # With no dropout, whose random numbers differ by processor.
+    tiny = {"embedding": 8, "hidden": 8, "pattern_size": 2, "dropout": 0, "batch": 16, "epochs": 2}
+    fast = {"optimiser": "adam", "learning_rate": 0.02, "schedule": "linear", "tied": True}
+    models = {
+        "dpage": {},
+        "plus": PLUS | fast,
+        "vae": {"model": "vae"},
+        "seq2seq": {"model": "seq2seq"},
+    }
+    folders = {n: run("train", n, settings=tiny | own, data=pairs()) for n, own in models.items()}
+    return {
+        name: [epoch["valid_loss"] for epoch in read(out / "history.json")["epochs"]]
+        for name, out in folders.items()
+    }
+
+
+def decode():
+    searches = {
+        "beam": {},
+        "distinct": {"distinct": True, "pooled": True},
+        "diverse": {"search": "diverse"},
+    }
+    found = {}
+    for name, search in searches.items():
+        out = run(
+            "decode", name, decoding=search, decoders=2, best=1, data=pairs(), model=str(MODEL)
+        )
+        found[name] = [
+            json.loads(line)["lists"] for line in (out / "outputs.jsonl").read_text().splitlines()
+        ]
+    return found
+
+
+def score():
+    folder = outputs("outputs", pairs(), 2, 2)
+    lists = {
+        "picks": [(0, 0), (1, 0)],
+        "rival_picks": [(0, 0), (0, 1)],
+        "outputs": folder,
+        "rival": folder,
+    }
+    options = {"tokenize": "13a", "resamples": 20, "confuse": False, "meaning": None}
+    return read(run("score", data=pairs(), **lists, **options) / "scores.json")["metrics"]
+
+
+def recover():
+    return read(run("recover", data=pairs(), model=str(MODEL)) / "scores.json")["metrics"]
+
+
+def report():
+    """The count and the sum of the numbers in each table of `all`."""
+    lists = {"preset": "smoke", "depths": [2], "patterns": [2], "synthetic": ["syn-sub"]}
+    plan, folders = load_plan(lists | {"scoring": {"resamples": 5}}, ROOT / "params.yaml"), {}
+    for job in plan.jobs_of("all"):
+        given = with_jobs_as(lambda one: folders[one.fingerprint], job.arguments)
+        if job.stage == "train":
+            folder = MODEL
+        elif job.stage == "decode":
+            folder = outputs(job.name, given["data"], given["decoders"], given["best"])
+        else:
+            folder = run(job.stage, job.name, **given)
+        folders[job.fingerprint] = str(folder)
+    given = with_jobs_as(lambda one: folders[one.fingerprint], plan.last_jobs["all"].arguments)
+    out, found = run("report", **given), {}
+    for path in sorted(out.glob("tables/*.csv")):
+        cells = [cell for row in csv.reader(path.read_text("utf-8").splitlines()) for cell in row]
+        numbers = [float(cell) for cell in cells if re.fullmatch(r"-?[\d.]+(e-\d+)?", cell)]
+        found[path.stem] = [len(numbers), sum(numbers)]
+    return found | {"headline": read(out / "headline.json")}
+
+
+def defaults():
+    kinds = [Training, Decoding, *get_args(Real), *get_args(Synthetic)]
+    return {
+        f"{kind.__name__}.{name}": field.get_default(call_default_factory=True)
+        for kind in kinds
+        for name, field in kind.model_fields.items()
+        if not field.is_required()
+    }
+
+
+RESULTS = {make.__name__: make for make in (download, data, train, decode, score, recover, report)}
+
+
+def flat(value, key=""):
+    if not isinstance(value, dict | list):
+        return {key: value}
+    parts = value.items() if isinstance(value, dict) else enumerate(value)
+    return {k: v for name, part in parts for k, v in flat(part, f"{key}/{name}").items()}
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_gives_what_its_revision_gave(stage):
+    stored = read(STORED)[stage]
+    assert stored["revision"] == STAGES[stage].revision, "store the new results: see the top"
+    result = flat(json.loads(json.dumps(RESULTS[stage]())))
+    tolerance = TOLERANCE if stage == "train" else 1e-6
+    advice = f"the results of {stage} have changed: raise its revision in dpage.study.stages"
+    expected = {
+        key: pytest.approx(value, rel=tolerance) if isinstance(value, float) else value
+        for key, value in flat(stored["result"]).items()
+    }
+    assert result == expected, advice
+
+
+def test_no_default_changes_since_fingerprints_leave_defaults_out():
+    stored, now = read(STORED)["defaults"], defaults()
+    assert now.keys() <= stored.keys(), "store the new settings' defaults: see the top"
+    assert {key: now.get(key) for key in stored} == stored, "keep it, or raise the stage's revision"
+
+
+if __name__ == "__main__":
+    stored = {"defaults": defaults()}
+    for stage, make in RESULTS.items():
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            stored[stage] = {"revision": STAGES[stage].revision, "result": make()}
+    write_json(STORED, stored)
