@@ -2,7 +2,15 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, model_validator
+import regex
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    field_validator,
+    model_validator,
+)
 
 from dpage.config.base import Config
 
@@ -41,6 +49,31 @@ class Rewriting(Decoding):
     """What a user may ask of `dpage paraphrase`, beyond a study's search."""
 
     min_meaning: float = Field(0.5, ge=0, le=1)
+    protect: tuple[str, ...] = ()  # terms that every rewrite keeps exactly
+    protect_regex: tuple[str, ...] = ()  # and expressions whose matches it keeps
+    documents: bool | None = None  # sentence by sentence; None is yes for a pretrained model
+
+    @field_validator("protect", "protect_regex", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        return (given,) if isinstance(given, str) else given
+
+    @field_validator("protect")
+    @classmethod
+    def _are_terms(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(map(str.strip, terms)):
+            raise ValueError("a term must hold more than white space")
+        return terms
+
+    @field_validator("protect_regex")
+    @classmethod
+    def _compile(cls, expressions: tuple[str, ...]) -> tuple[str, ...]:
+        for expression in expressions:
+            try:
+                regex.compile(expression)
+            except regex.error as error:
+                raise ValueError(f"{error}; it must be a regular expression") from None
+        return expressions
 
 
 # How `dpage paraphrase` decodes unless told otherwise.
