@@ -13,7 +13,7 @@ from dpage.errors import DpageError
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # which JSON's escapes can spell
 # Numbers keep their spelling: 1.50 must not become 1.5.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 _BLANK = object()  # stands for a line with nothing on it
 
 Items = Iterable[tuple[int, object]]
@@ -40,7 +40,7 @@ def _starts_document(line: str) -> bool:
 
 def _array(text: str, file: PairFile) -> list[object]:
     try:
-        value = _DECODER.decode(text)
+        value = DECODER.decode(text)
     except json.JSONDecodeError as error:
         where = f"{file.path}, line {error.lineno}, character {error.colno}"
         raise DpageError(f"{where}: not one JSON array of objects ({error.msg})") from None
@@ -52,7 +52,7 @@ def _array(text: str, file: PairFile) -> list[object]:
 def _lines(lines: Iterable[str], file: PairFile) -> Items:
     for number, line in enumerate(lines, 1):
         try:
-            yield number, _DECODER.decode(line) if line.strip() else _BLANK
+            yield number, DECODER.decode(line) if line.strip() else _BLANK
         except (json.JSONDecodeError, RecursionError) as error:
             cause = getattr(error, "msg", "nested too deeply")
             raise DpageError(
@@ -79,7 +79,7 @@ def _records(items: Items, file: PairFile, unit: str) -> Iterator[Record]:
             )
         keys = keys or _keys(list(item), file, where)
         source_key, target_key = (_key(item, name, where) for name in keys)
-        source = _text(item.pop(source_key), source_key, where)
+        source = checked_text(item.pop(source_key), source_key, where)
         targets = item.pop(target_key)
         others = {
             key: "" if value is None else str(value)
@@ -87,7 +87,7 @@ def _records(items: Items, file: PairFile, unit: str) -> Iterator[Record]:
             if not isinstance(value, list | dict)
         }
         for target in (targets or [None]) if isinstance(targets, list) else [targets]:
-            yield Record(number, source, _text(target, target_key, where), others)
+            yield Record(number, source, checked_text(target, target_key, where), others)
 
 
 def _keys(names: list[str], file: PairFile, where: str) -> tuple[str, str]:
@@ -107,7 +107,7 @@ def _key(item: dict[str, object], name: str, where: str) -> str:
     return keys[0]
 
 
-def _text(value: object, key: str, where: str) -> str:
+def checked_text(value: object, key: str, where: str) -> str:
     if value is None:
         return ""
     if not isinstance(value, str) or _NOT_TEXT.search(value):

@@ -24,18 +24,20 @@ codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))
 
 
 def read_lines(
-    path: Path | None, encoding: str | None = None, *, any_length: bool = False
+    path: Path | None, encoding: str | None = None, *, any_length: bool = False, raw: bool = False
 ) -> Iterator[str]:
     """Yield the lines of a file, or of standard input for None, without their line ends.
 
-    An `encoding` of None is UTF-8 where the user has no option to name another.
+    An `encoding` of None is UTF-8 where the user has no option to name another. `raw` keeps line
+    ends and byte-order marks, for a file that is to be written again.
     """
+    decode = partial(decode_lines, encoding=encoding, any_length=any_length, raw=raw)
     if path is None:
-        yield from decode_lines(sys.stdin.buffer, "standard input", encoding, any_length=any_length)
+        yield from decode(sys.stdin.buffer, "standard input")
         return
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with reading(path), opener(path, "rb") as stream:
-        yield from decode_lines(stream, str(path), encoding, any_length=any_length)
+        yield from decode(stream, str(path))
 
 
 def decode_lines(
@@ -44,6 +46,7 @@ def decode_lines(
     encoding: str | None = None,
     *,
     any_length: bool = False,
+    raw: bool = False,
 ) -> Iterator[str]:
     """Yield the lines of an open stream, which `name` stands for in messages."""
     try:
@@ -60,7 +63,7 @@ def decode_lines(
                 raise DpageError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
             if "\0" in line or _UNDECODABLE in line or (len(line) > MAX_LINE and not any_length):
                 _check(line, f"{name}, line {number}", encoding)
-            yield line.rstrip("\r\n").removeprefix("\ufeff")
+            yield line if raw else line.rstrip("\r\n").removeprefix("\ufeff")
     except UnicodeError:
         raise _wrong_encoding(f"{name}, line {number + 1}", encoding) from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:

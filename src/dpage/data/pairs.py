@@ -23,9 +23,11 @@ Pair = tuple[str, str]
 
 def format_of(file: PairFile) -> str:
     """How the file is read, which its name decides."""
-    if file.target_path is not None:
-        return "parallel"
-    extension = Path(file.path.lower().removesuffix(".gz")).suffix
+    return "parallel" if file.target_path is not None else format_by_name(file.path)
+
+
+def format_by_name(name: str) -> str:
+    extension = Path(name.lower().removesuffix(".gz")).suffix
     formats = {".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
     return formats.get(extension, "tsv")
 

@@ -29,9 +29,9 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
     lines = read_lines(Path(file.path), file.encoding)
     head = list(islice(lines, HEAD))
     if is_csv:
-        rows = _csv_rows(chain(head, lines), _delimiter(head, file), file)
+        rows = csv_rows(chain(head, lines), _delimiter(head, file), file.path)
     else:
-        rows = _tsv_rows(chain(head, lines), file)
+        rows = tsv_rows(chain(head, lines), file.path)
     first = list(islice(rows, HEAD))
     at = _find_header(first, file)
     if at is None:
@@ -46,7 +46,7 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
     source, target = map(header.index, choose(header, file, f"{file.path}, line {number}"))
     others = [(i, name) for i, name in enumerate(header) if i not in (source, target)]
     for number, cells in chain(first[at + 1 :], rows):
-        if _width(cells) > len(header):  # a stray delimiter has cut a text
+        if filled(cells) > len(header):  # a stray delimiter has cut a text
             raise DpageError(
                 f"{file.path}, line {number}: {len(cells)} cells, but the header has {len(header)}"
             )
@@ -60,24 +60,24 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
 def _unnamed(rows: Iterable[Row], file: PairFile) -> Iterator[Record]:
     started = False
     for number, cells in rows:
-        if len(cells) > 2 and _width(cells) > 2:
+        if len(cells) > 2 and filled(cells) > 2:
             # Taking two of them could cut a text at a stray delimiter, or take an id for a text.
-            remedy = f"add a header, unless {_shown(cells)} is one, and {advice(cells)}"
+            remedy = f"add a header, unless {shown(cells)} is one, and {advice(cells)}"
             if started:
                 remedy = "look for a stray delimiter, or add a header"
             raise DpageError(
                 f"{file.path}, line {number}: {len(cells)} cells, "
                 f"but a file without a source/target header has 2; {remedy}"
             )
-        started = started or _width(cells) == 2
+        started = started or filled(cells) == 2
         yield Record(number, cells[0] if cells else "", cells[1] if len(cells) > 1 else "")
 
 
-def _shown(cells: list[str]) -> str:
+def shown(cells: list[str]) -> str:
     return str([cell if len(cell) <= 20 else f"{cell[:20]}…" for cell in cells[:10]])
 
 
-def _width(cells: list[str]) -> int:
+def filled(cells: list[str]) -> int:
     """The number of cells, less empty ones at the end."""
     width = len(cells)
     while width and not cells[width - 1].strip():
@@ -93,9 +93,9 @@ def _find_header(rows: list[Row], file: PairFile) -> int | None:
     # count only where a table starts: at the top, or below a title or an empty row.
     starts = True
     for at, (_, cells) in enumerate(rows):
-        if (starts or _width(cells) > 2) and all(candidates(cells, file)):
+        if (starts or filled(cells) > 2) and all(candidates(cells, file)):
             return at
-        starts = _width(cells) == 0 or (starts and _width(cells) == 1)
+        starts = filled(cells) == 0 or (starts and filled(cells) == 1)
     return None
 
 
@@ -113,15 +113,15 @@ def _check_needs_no_header(rows: list[Row], file: PairFile) -> None:
         if has_named((cell.strip('"') for cell in cells), file):
             _check_unquoted((number, cells), file)
     if (column_key(file.source_column), column_key(file.target_column)) != ("source", "target"):
-        top = next((cells for _, cells in rows if _width(cells) > 1), None)
+        top = next((cells for _, cells in rows if filled(cells) > 1), None)
         raise DpageError(
             f"{file.path}: no header with the columns {file.source_column!r} and "
             f"{file.target_column!r} in the first {HEAD} rows"
-            + (f"; the table starts with {_shown(top)}" if top else "")
+            + (f"; the table starts with {shown(top)}" if top else "")
         )
 
 
-def _tsv_rows(lines: Iterable[str], file: PairFile) -> Iterator[Row]:
+def tsv_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
     warned = False
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
@@ -129,16 +129,17 @@ def _tsv_rows(lines: Iterable[str], file: PairFile) -> Iterator[Row]:
             warned = any(map(_QUOTED.fullmatch, cells)) or bool(_HALF_QUOTED.fullmatch(line))
             if warned:
                 log.warning(
-                    f"{file.path}, line {number}: TSV has no quoting, so these quotes are kept; "
+                    f"{name}, line {number}: TSV has no quoting, so these quotes are kept; "
                     "if a spreadsheet added them, give the file the extension .csv"
                 )
         yield number, cells
 
 
-def _csv_rows(lines: Iterable[str], delimiter: str, file: PairFile) -> Iterator[Row]:
+def csv_rows(lines: Iterable[str], delimiter: str, name: str, spaced: bool = True) -> Iterator[Row]:
+    """`spaced` takes the spaces after a delimiter for layout, and leaves them out."""
     # Without `strict`, one stray quote would swallow the rows after it in silence.
     reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=spaced, strict=True
     )
     number = 1
     try:
@@ -146,7 +147,7 @@ def _csv_rows(lines: Iterable[str], delimiter: str, file: PairFile) -> Iterator[
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
-        raise DpageError(f"{file.path}, line {number}: broken CSV quoting ({error})") from None
+        raise DpageError(f"{name}, line {number}: broken CSV quoting ({error})") from None
 
 
 def _delimiter(head: list[str], file: PairFile) -> str:
@@ -156,10 +157,10 @@ def _delimiter(head: list[str], file: PairFile) -> str:
         rows: list[Row] = []
         # Quoting breaks under a wrong delimiter, and where `head` ends inside a cell.
         with suppress(DpageError):
-            rows.extend(_csv_rows(head, delimiter, file))
+            rows.extend(csv_rows(head, delimiter, file.path))
         if _find_header(rows, file) is not None:
             return delimiter
-        widths = [width for _, cells in rows if (width := _width(cells))]
+        widths = [width for _, cells in rows if (width := filled(cells))]
         if widths and widths.count(1) <= len(widths) / 2:  # else it is just punctuation
             in_two[delimiter] = widths.count(2)
     best = [delimiter for delimiter, count in in_two.items() if count == max(in_two.values())]
