@@ -14,13 +14,24 @@ from dpage.errors import DpageError
 if TYPE_CHECKING:
     from dpage import metrics
     from dpage.api import load, train
+    from dpage.augmenting.frames import augment
     from dpage.config.corpus import PairFile
     from dpage.rewriting.paraphraser import Paraphraser, Rewrites
 
-__all__ = ["DpageError", "PairFile", "Paraphraser", "Rewrites", "load", "metrics", "train"]
+__all__ = [
+    "DpageError",
+    "PairFile",
+    "Paraphraser",
+    "Rewrites",
+    "augment",
+    "load",
+    "metrics",
+    "train",
+]
 
 # Imported when first used, so that what needs no torch does not wait for it.
 _HOMES = {
+    "augment": "augmenting.frames",
     "load": "api",
     "train": "api",
     "PairFile": "config.corpus",

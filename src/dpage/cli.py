@@ -129,6 +129,34 @@ def paraphrase(
 
 
 @app.command()
+def augment(
+    model: Model,
+    table: Annotated[Path, Argument(metavar="TABLE", help=".csv, .tsv or .jsonl, maybe .gz.")],
+    column: Annotated[str, Option(metavar="NAME", help="The column of text to reword.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The new table, in the same format.")],
+    n: Annotated[
+        int | None, Option("-n", min=1, metavar="N", help="At most so many new rows for each.")
+    ] = None,
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="Drop rewrites nearer to another label.")
+    ] = None,
+    patterns: Annotated[str | None, Option(metavar="1,3", help="Only these.")] = None,
+    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
+    min_meaning: Annotated[float | None, Option(metavar="X", help="As for paraphrase.")] = None,
+    settings: Settings = None,
+    encoding: Encoding = "utf-8",
+    restart: Annotated[bool, Option("--restart", help="Discard a stopped run.")] = False,
+) -> None:
+    """Add reworded rows to a table. The same command resumes a run that was stopped."""
+    from dpage.augmenting.command import augment_file
+    from dpage.augmenting.files import Job
+
+    options = _parse(settings) | _given(beam=beam, min_meaning=min_meaning)
+    job = Job(table, out, column, label, encoding)
+    augment_file(model, job, n, _patterns(patterns), options, restart)
+
+
+@app.command()
 def score(
     outputs: Annotated[Path, Argument(metavar="OUTPUTS", help="From paraphrase --format jsonl.")],
     references: Annotated[str, Option(metavar="PAIRS", help="Each source with its targets.")],

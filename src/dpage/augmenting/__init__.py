@@ -1,0 +1,1 @@
+"""Enlarging a table with reworded rows."""

@@ -1,0 +1,109 @@
+"""Which rewrites of each row join the table."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, Protocol
+
+from dpage.augmenting.formulas import is_formula
+from dpage.augmenting.labels import Neighbours
+from dpage.augmenting.table import Example, Rewrite
+from dpage.config.training import MAX_TOKENS
+from dpage.errors import DpageError
+from dpage.rewriting.paraphraser import Paraphraser, Rewrites
+from dpage.words import words
+
+# Rows rewritten together: a stopped run repeats its last batch, so a slow model's is small.
+BATCH, CHECKED_BATCH = 256, 16
+
+
+class Seen(Protocol):
+    """The keys of a table's texts: a set, in memory or on disk."""
+
+    def __contains__(self, key: int, /) -> bool: ...
+
+    def add(self, key: int, /) -> None: ...
+
+
+def text_key(text: str) -> int:
+    """Equal for duplicates: texts that differ only in case, spacing or punctuation."""
+    spelt = " ".join(words(text)).encode(errors="surrogatepass")
+    return int.from_bytes(hashlib.blake2b(spelt, digest_size=8).digest(), signed=True)
+
+
+class Augmenter:
+    def __init__(
+        self,
+        model: Paraphraser,
+        n: int | None = None,
+        patterns: Sequence[int | str] | None = None,
+        **options: Any,
+    ) -> None:
+        if n is not None and n < 1:
+            raise DpageError(f"n must be at least 1, not {n}")
+        self.model, self.n, self.options = model, n, options
+        self.patterns = model.numbers(patterns)
+        list(model.stream([], self.patterns, **options))  # refuses a wrong option before any work
+        self.neighbours: Neighbours | None = None
+        self.fits: Callable[[str], bool] = lambda _: True
+        self.counts: Counter[str] = Counter()  # of rows passed over and rewrites dropped, by reason
+
+    def batches(
+        self, examples: Iterable[Example], seen: Seen
+    ) -> Iterator[tuple[int, list[Rewrite]]]:
+        """Each batch's last row and its new rows, which join `seen`. That holds the table's own."""
+        rest = iter(examples)
+        while batch := list(islice(rest, CHECKED_BATCH if self.model.check else BATCH)):
+            worded = [example for example in batch if any(map(str.isalpha, example.text))]
+            self.counts["rows not reworded, as they have no words"] += len(batch) - len(worded)
+            found = self._rewritten(worded)
+            yield batch[-1].row, [new for pair in found for new in self._chosen(*pair, seen)]
+
+    def _rewritten(self, examples: list[Example]) -> Iterator[tuple[Example, Rewrites]]:
+        """One text that is too long for the model must not end a run over a whole table."""
+        done = 0
+        while done < len(examples):
+            texts = [example.text for example in examples[done:]]
+            try:
+                for rewrites in self.model.stream(texts, self.patterns, **self.options):
+                    yield examples[done], rewrites
+                    done += 1
+            except DpageError:  # which comes after the results of all the texts before it
+                if self.model.model.length(examples[done].text.strip()) <= MAX_TOKENS:
+                    raise
+                self.counts[f"rows not reworded, as they are over {MAX_TOKENS:,} tokens"] += 1
+                done += 1
+
+    def _chosen(self, example: Example, found: Rewrites, seen: Seen) -> list[Rewrite]:
+        if not found.paraphrases:
+            reason = (found.reason or "the model gave nothing").partition(":")[0]
+            self.counts[f"rows not reworded, as {reason}"] += 1
+            return []
+        offers = list(
+            zip(found.patterns or self.patterns, found.paraphrases, found.repeated, strict=True)
+        )
+        # Rows start at each pattern in turn, or a small n would only ever take the first ones.
+        first = (example.row - 1) % len(offers)
+        chosen: list[Rewrite] = []
+        for pattern, text, repeated in offers[first:] + offers[:first]:
+            if len(chosen) == self.n:
+                break
+            key = text_key(text)
+            if fault := "duplicates" if repeated or key in seen else self._fault(text, example):
+                self.counts[f"rewrites dropped as {fault}"] += 1
+            else:
+                seen.add(key)
+                chosen.append(Rewrite(example.row, pattern, text))
+        return sorted(chosen)
+
+    def _fault(self, text: str, example: Example) -> str | None:
+        if not any(map(str.isalpha, text)):
+            return "wordless"
+        if is_formula(text):
+            return "spreadsheet formulas"
+        if not self.fits(text):
+            return "more than the file's format or encoding can hold"
+        if self.neighbours and self.neighbours.strays(text, example.label):
+            return "nearer to another label"
+        return None

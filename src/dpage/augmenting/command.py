@@ -1,0 +1,26 @@
+"""What `dpage augment` does."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from dpage.api import load
+from dpage.augmenting.augmenter import Augmenter
+from dpage.augmenting.files import Job
+from dpage.data.download import checksum
+from dpage.layout import CONFIG
+from dpage.provenance import DIGITS
+from dpage.store import model_folder
+
+
+def augment_file(
+    model: Path,
+    job: Job,
+    n: int | None,
+    patterns: Sequence[int | str] | None,
+    options: dict[str, Any],
+    restart: bool,
+) -> None:
+    augmenter = Augmenter(load(model), n, patterns, **options)
+    # A model's config holds the checksums of its weights.
+    job.run(augmenter, checksum(model_folder(model) / CONFIG)[:DIGITS], restart)
