@@ -25,7 +25,8 @@ def inputs(root):
 
     def paths(wildcards):
         name = f"{root}/{wildcards.job}"
-        return [*map(ancient, study.inputs(name)), *study.redo(name)]
+        redo = study.redo(name) if workflow.is_main_process else []  # a node runs what it is sent
+        return [*map(ancient, study.inputs(name)), *redo]
 
     return paths
 

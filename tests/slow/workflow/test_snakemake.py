@@ -88,6 +88,16 @@ def test_damaged_and_deleted_files_are_made_again_and_nothing_is_trained(copy):
     assert copy.contents("jobs/models", "results/smoke/tables") == before
 
 
+def test_a_clusters_node_runs_the_job_that_it_is_sent(copy):
+    """With the options that Snakemake gives a node, and the spec that the login node wrote."""
+    scores = copy.one("jobs/scores/toy/copy-*/scores.json")
+    whole = scores.read_bytes()
+    scores.write_text("{")
+    job = f"--target-jobs score:job=toy/{scores.parent.name} --allowed-rules score"
+    copy.run(f"python -m snakemake {job} --mode remote --force --cores 1")
+    assert scores.read_bytes() == whole
+
+
 def test_tables_that_are_deleted_edited_or_put_back_by_git_are_written_again(copy):
     copy.commit()
     copy.one("results/smoke/tables/evidence.md").unlink()
