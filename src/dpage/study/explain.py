@@ -99,7 +99,7 @@ def _why(plan: Plan, job: Job) -> str:
     stage = STAGES[job.stage]
     if stage.resumes and (SCRATCH / job.name).is_dir():
         return f"it goes on from {SCRATCH / job.name}"
-    if job.stage == "train":
+    if "pin" in job.arguments:  # a model of the study, which version 0.1 may have trained
         for model, _ in earlier_models(Training(**job.chosen.values), job.arguments["pin"]):
             return f"it takes over {model}, if that was trained on the same pairs"
     # The job that last stood in this one's place is the finished one that differs least from it.

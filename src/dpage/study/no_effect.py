@@ -106,8 +106,10 @@ def _subject(plan: Plan, places: list[str]) -> str:
 
 
 def _idle(plan: Plan, edited: set[str]) -> Iterator[str]:
-    models = [job.chosen for job in plan.every_job() if job.stage == "train"]
     for name, (other, value) in IDLE_IF.items():
+        models = [
+            job.chosen for job in plan.every_job() if {name, other} <= job.chosen.origins.keys()
+        ]
         for key in dict.fromkeys(model.origins[name] for model in models):
             takers = [model for model in models if model.origins[name] == key]
             place = plan.preset.place(key)

@@ -17,6 +17,8 @@ from pathlib import Path
 
 import psutil
 
+import dpage
+
 WORDS = ["red", "green", "blue", "black", "white", "grey"]
 
 
@@ -149,6 +151,40 @@ def test_pruning_removes_only_the_jobs_that_are_no_longer_named(copy, tmp_path):
     assert len(removed) == 6 and all("dpage-plus" in folder for folder in removed)
     assert not any((copy.folder / folder).exists() for folder in removed)
     assert copy.one("jobs/data/toy/notes") and copy.one("models/mine/config.json")
+
+
+def test_a_new_stage_or_target_is_one_file_and_one_line(new_project):
+    project = new_project()
+    study = shutil.copytree(Path(dpage.__file__).parent, project.folder / "src/dpage") / "study"
+    project.environment["PYTHONPATH"] = str(project.folder / "src")
+    (study / "stages/count.py").write_text(
+        "from pathlib import Path\n"
+        "def run(out, folder, source, name):\n"
+        "    (out / name).parent.mkdir(exist_ok=True)\n"
+        "    (out / name).write_text(str(len(Path(folder, source).read_text())))\n"
+    )
+    (study / "targets/size.py").write_text(
+        "from dpage.study.jobs import Job\n"
+        "from dpage.study.setup import Setup\n"
+        "from dpage.study.targets.target import Target\n"
+        "def plan(params):\n"
+        "    job = Setup.of(params, 'syn-sub').data\n"
+        "    for source, name in (('test.tsv', 'n'), ('n', 'size/digits')):\n"
+        "        job = Job('count', 'syn-sub/n', {'folder': job, 'source': source, 'name': name})\n"
+        "    return job\n"
+        "TARGET = Target(plan, ['size/digits'], ())\n"
+    )
+    lines = {
+        "stages": "STAGES['count'] = Stage(1, 'counts')",
+        "targets": "from dpage.study.targets import size; TARGETS['size'] = size.TARGET",
+    }
+    for package, line in lines.items():
+        with (study / package / "__init__.py").open("a") as file:
+            print(line, file=file)
+    project.run("snakemake size --cores 1")
+    count = project.one("jobs/counts/syn-sub/*/n").read_text()
+    assert project.one("results/smoke/size/digits").read_text() == str(len(count))
+    assert re.search(r"target size \(\w+\): up to date", project.run("dpage plan size"))
 
 
 def test_a_misspelt_key_stops_the_run_before_any_job(copy):
