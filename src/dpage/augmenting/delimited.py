@@ -23,7 +23,6 @@ from dpage.errors import DpageError
 
 BOM = "\ufeff"
 
-_AS_CSV = "TSV has no quoting, so give the file the extension .csv"
 # A spreadsheet's quotes, around a cell that holds quotes of its own or goes on in the next line.
 _ESCAPED = re.compile(r'"[^"]*(""[^"]*)+"')
 _UNCLOSED = re.compile(r'"[^"]*(""[^"]*)*')
@@ -34,6 +33,7 @@ class Delimited:
         self, path: Path, is_csv: bool, column: str, label: str | None, encoding: str
     ) -> None:
         self.path, self.is_csv, self.encoding = path, is_csv, encoding
+        self.quoted = is_csv or _is_quoted(self._lines(), column)
         head = list(islice(self._lines(), HEAD))
         self.delimiter, (self.line, self.header) = self._find_header(head, column)
         where = f"{path}, line {self.line}"
@@ -54,7 +54,7 @@ class Delimited:
 
     def holds(self, text: str) -> bool:
         # Other programs do read quotes in TSV, and would run such a cell into the next row.
-        return self.is_csv or not (re.search("[\t\r\n]", text) or _UNCLOSED.fullmatch(text))
+        return self.quoted or not (re.search("[\t\r\n]", text) or _UNCLOSED.fullmatch(text))
 
     def augmented(self, rewrites: Rewritten) -> Iterator[str]:
         yield self.above + self._joined([*self.header, *ADDED])
@@ -72,7 +72,7 @@ class Delimited:
 
     def _rows(self, lines: Iterable[str], delimiter: str, spaced: bool) -> Iterator[Row]:
         bare = (line.removeprefix(BOM).removesuffix("\n") for line in lines)
-        if self.is_csv:
+        if self.quoted:
             return csv_rows(bare, delimiter, str(self.path), spaced)
         rows = (line.rstrip("\r") for line in bare)
         return enumerate((line.split("\t") if line else [] for line in rows), 1)
@@ -86,9 +86,9 @@ class Delimited:
             with suppress(DpageError):
                 for line, cells in self._rows(head, delimiter, spaced=True):
                     # A header is wider than any title above it, or follows an empty row.
-                    if filled(cells) > widest:
+                    if (width := sum(bool(cell.strip()) for cell in cells)) > widest:
                         starts.append((delimiter, (line, cells)))
-                    widest = max(widest, filled(cells)) if filled(cells) else 0
+                    widest = max(widest, width) if width else 0
         if named := [start for start in starts if places(start[1][1], column)]:
             return min(named, key=lambda start: start[1][0])
         if not starts:
@@ -96,14 +96,14 @@ class Delimited:
         line, cells = max((row for _, row in starts), key=lambda row: (len(row[1]) > 1, -row[0]))
         advice = "the table needs a header that names it"
         if not self.is_csv and places(re.split('[",;]', ",".join(cells)), column):
-            advice = "commas, semicolons and quotes need the extension .csv"
+            advice = "commas and semicolons need the extension .csv"
         raise DpageError(
             f"{self.path}, line {line}: no column {column!r} among {shown(cells)}; {advice}"
         )
 
     def _numbered(self) -> Iterator[tuple[int, list[str]]]:
         """The rows below the header. An empty one, or the header again, has the number 0."""
-        row, width, opened = 0, len(self.header), 0
+        row, width = 0, len(self.header)
         for line, cells in self._rows(self._lines(), self.delimiter, self.spaced):
             if line <= self.line:
                 continue
@@ -111,27 +111,37 @@ class Delimited:
                 raise DpageError(
                     f"{self.path}, line {line}: {len(cells)} cells, but the header has {width}"
                 )
-            if not self.is_csv and cells:
-                opened = self._check_unquoted(line, cells, opened)
             cells = (cells + [""] * width)[:width] if cells else []
             is_data = filled(cells) and cells != self.header
             row += bool(is_data)
             yield row if is_data else 0, cells
 
-    def _check_unquoted(self, line: int, cells: list[str], opened: int) -> int:
-        """Refuse TSV whose quotes would be misread. Gives the line that last left one open."""
-        opens, short = _UNCLOSED.fullmatch(cells[-1]), len(cells) < len(self.header)
-        if short and (opens or opened == line - 1):
-            at = line if opens and opened != line - 1 else opened
-            raise DpageError(f"{self.path}, line {at}: a quoted cell has several lines; {_AS_CSV}")
-        if self.text_at < len(cells) and _ESCAPED.fullmatch(cells[self.text_at]):
-            raise DpageError(f"{self.path}, line {line}: the text is in quotes; {_AS_CSV}")
-        return line if opens else opened
-
     def _joined(self, cells: list[str]) -> str:
-        if not self.is_csv:
+        if not self.quoted:
             return "\t".join(cells) + self.end
         line = io.StringIO()
         # With its own line end, CRLF, the writer quotes a cell that holds either character.
         csv.writer(line, delimiter=self.delimiter).writerow(cells)
         return line.getvalue().removesuffix("\r\n") + self.end
+
+
+def _is_quoted(lines: Iterable[str], column: str) -> bool:
+    """Whether a TSV file has quoting, as spreadsheets and pandas write it.
+
+    Texts have quotes of their own, so it takes more than a cell that starts with one: the column's
+    name in quotes, doubled quotes inside quotes, or an open quote where the rows go out of shape.
+    """
+    width, was_open = None, False
+    for line in lines:
+        cells = line.removeprefix(BOM).rstrip("\r\n").split("\t")
+        if width is None and places(cells, f'"{column}"'):
+            return True
+        is_open = '"' in line and any(map(_UNCLOSED.fullmatch, cells))
+        if '"' in line and any(map(_ESCAPED.fullmatch, cells)):
+            return True
+        if width and len(cells) != width and (is_open or was_open):
+            return True
+        if width is None and places(cells, column):
+            width = len(cells)
+        was_open = is_open
+    return False

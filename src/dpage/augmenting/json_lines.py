@@ -88,6 +88,8 @@ class JsonLines:
 
 
 def _members(line: str, where: str) -> dict[str, Member]:
+    if line.removeprefix("\ufeff").lstrip().startswith("["):
+        raise DpageError(f"{where}: an array, but JSON Lines has one object on each line")
     try:
         whole = DECODER.decode(line.removeprefix("\ufeff"))
     except (json.JSONDecodeError, RecursionError) as error:

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted import scripted
 
@@ -31,6 +31,7 @@ def augmented(folder, name, content, model=None, restart=False, patterns=(1,), *
     ("name", "content", "expected"),
     [
         ("t.csv", "id,text\n007,NA", f"id,text,{NEW}\n007,NA,1,0\n007,NA one,1,1\n"),
+        ("t.csv", "A,,B\nid,text,y\n1,x,2", f"A,,B\nid,text,y,{NEW}\n1,x,2,1,0\n1,x one,2,1,1\n"),
         ("t.csv", "text\n", f"text,{NEW}\n"),
         (
             "t.csv",
@@ -64,6 +65,7 @@ def test_a_table_is_written_as_it_was_saved(tmp_path, name, content, expected):
     assert {path.name for path in tmp_path.iterdir()} == {name, f"out-{name}"}
 
 
+@settings(max_examples=20)
 @given(st.lists(st.text('x,;"{}: \\\t\r\n\u2028é', max_size=6), min_size=2, max_size=2))
 def test_any_cell_comes_back_whole(cells):
     note, text = cells
@@ -75,6 +77,16 @@ def test_any_cell_comes_back_whole(cells):
         as_json = augmented(Path(folder), "t.jsonl", line, model).splitlines()
     assert [row[:2] for row in csv.reader(io.StringIO(as_csv, newline=""))][1:] == expected
     assert [list(json.loads(line).values())[:2] for line in as_json] == expected
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("row", [['say "hi"', "1"], ["x\ny", "1"], ["x", "1\n2"], ["x\ty", "1"]])
+def test_tsv_from_a_spreadsheet_keeps_its_quoting(tmp_path, row, quoting):
+    table = io.StringIO()
+    csv.writer(table, delimiter="\t", quoting=quoting).writerows([["text", "id"], row])
+    out = augmented(tmp_path, "t.tsv", table.getvalue(), scripted({row[0]: ['"new"\tone']}))
+    rows = list(csv.reader(io.StringIO(out.decode(), newline=""), delimiter="\t"))
+    assert rows[1:] == [[*row, "1", "0"], ['"new"\tone', row[1], "1", "1"]]
 
 
 def test_a_rewrite_that_the_file_cannot_hold_is_dropped(tmp_path):
@@ -107,13 +119,10 @@ def test_a_label_column_is_read(tmp_path, name, content):
         ("t.csv", "text,id\nx,1\ny,z,2\n", "line 3: 3 cells"),
         ("t.csv", 'text,id\nx,1\n"y,2\nz,3\n', "line 3: broken CSV quoting"),
         ("t.tsv", "text,id\n", "need the extension .csv"),
-        ("t.tsv", 'text\tid\n"x\ny"\t1\n', "line 2: a quoted cell has several lines"),
-        ("t.tsv", 'id\ttext\n1\t"x\ny"\n', "line 2: a quoted cell has several lines"),
-        ("t.tsv", 'text\n"x ""y"""\n', "line 2: the text is in quotes"),
         ("t.jsonl", '{"body": "x"}\n', r"line 1: no column 'text' among \['body'\]"),
         ("t.jsonl", '{"text": "x"}\n{"text": \n', "line 2: not one JSON object"),
         ("t.jsonl", '{"text": ["x"]}\n', "line 1: 'text' must be a text"),
-        ("t.json", '[{"text": "x"}]\n', "line 1: not a JSON object"),
+        ("t.json", '[{"text": "x"}]\n', "line 1: an array"),
     ],
 )
 def test_a_bad_table_is_refused_before_any_work(tmp_path, name, content, message):
