@@ -157,6 +157,22 @@ def augment(
 
 
 @app.command()
+def serve(
+    model: Model,
+    port: Annotated[int, Option(min=0, max=65535, metavar="P", help="0 takes a free one.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    limit: Annotated[
+        list[str] | None, Option(metavar="KEY=N", help="body, texts, characters or queue.")
+    ] = None,
+    settings: Settings = None,
+) -> None:
+    """Answer POST /paraphrase over HTTP, with a page at / to try it on."""
+    from dpage.serving.command import serve
+
+    serve(model, host, port, _parse(limit), _parse(settings))
+
+
+@app.command()
 def score(
     outputs: Annotated[Path, Argument(metavar="OUTPUTS", help="From paraphrase --format jsonl.")],
     references: Annotated[str, Option(metavar="PAIRS", help="Each source with its targets.")],
@@ -214,7 +230,7 @@ def init(
 
 @app.command()
 def bench(
-    only: Annotated[list[str] | None, Option(help="training, eole or scoring.")] = None,
+    only: Annotated[list[str] | None, Option(help="training, eole, scoring or serving.")] = None,
     eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
     small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,
 ) -> None:

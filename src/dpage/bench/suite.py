@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from dpage.bench import eole, scoring, training
+from dpage.bench import eole, scoring, serving, training
 from dpage.bench.workload import Workload
 from dpage.device import default_device, describe
 from dpage.errors import DpageError
@@ -22,6 +22,7 @@ def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any
         "eole": lambda: eole.compare(load, peer),
         "training": lambda: training.compare(load),
         "scoring": lambda: scoring.compare(200 if small else 20_000),
+        "serving": lambda: serving.compare(load, small),
     }
     if unknown := set(only or ()) - set(parts):
         raise DpageError(f"--only takes {', '.join(parts)}, not {min(unknown)}")
@@ -29,5 +30,10 @@ def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any
     result |= {"words": load.words, "hidden": load.hidden, "batch_pairs": load.batch}
     for name in only or parts:
         log.info("measuring %s", name)
-        result |= parts[name]()
+        try:
+            result |= parts[name]()
+        except DpageError as error:
+            if only or name != "serving":  # which alone needs an extra and a download
+                raise
+            log.warning("left out: %s", error)
     return result

@@ -1,0 +1,89 @@
+"""A server on loopback, around a model that needs no network and can be made to wait."""
+
+import threading
+import time
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+import requests
+
+from dpage.backbones.base import Candidate
+from dpage.config.serving import Limits
+from dpage.meaning.check import Verdict
+from dpage.rewriting.paraphraser import Paraphraser
+
+VERBS = ["purchased", "acquired", "sold"]
+
+
+class Thesaurus:
+    """Each pattern has its own word for "bought". It breaks on the word "crash"."""
+
+    settings = SimpleNamespace(patterns=len(VERBS), model="dpage")
+
+    def __init__(self):
+        self.batches, self.running = [], threading.Event()
+        self.running.set()
+
+    def length(self, text):
+        return len(text.split())
+
+    def rare_words(self, text):
+        return []
+
+    def candidates(self, texts, decoders, settings, best):
+        self.batches += [(list(texts), settings)] if texts else []
+        assert self.running.wait(30)
+        if any("crash" in text for text in texts):
+            raise RuntimeError("the engine broke")
+        return [
+            [[Candidate(text.replace("bought", VERBS[d]), -settings.beam)] for d in decoders]
+            for text in texts
+        ]
+
+
+def selling_is_wrong(pairs):
+    return [Verdict(0.1 if "sold" in new else 0.9 if "purch" in new else 0.8) for _, new in pairs]
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.fixture
+def served(monkeypatch):
+    """Starts a server with the given limits. Clearing `model.running` holds its model up."""
+    from dpage.serving.app import make_app
+    from dpage.serving.server import in_background
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def start(check=selling_is_wrong, defaults=None, **limits):
+        model = Thesaurus()
+        paraphraser = Paraphraser(model, None, check, check and ["plain", "formal", "loose"])
+        app = make_app(paraphraser, Limits(**limits), defaults)
+        port = stack.enter_context(in_background(app))
+        stack.callback(model.running.set)
+        url = f"http://127.0.0.1:{port}"
+
+        def post(*texts, **options):
+            return requests.post(f"{url}/paraphrase", json={"texts": texts} | options, timeout=30)
+
+        def until_queued(texts):
+            until(lambda: requests.get(f"{url}/health", timeout=30).json()["queued"] == texts)
+
+        return SimpleNamespace(
+            url=url,
+            port=port,
+            model=model,
+            paraphraser=paraphraser,
+            post=post,
+            until_queued=until_queued,
+            until_busy=lambda: until(lambda: model.batches),
+        )
+
+    with ExitStack() as stack:
+        yield start
