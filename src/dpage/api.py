@@ -8,14 +8,15 @@ from dpage.config.corpus import PairFile
 from dpage.config.settings import FineTuning
 from dpage.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
-from dpage.store import generator, model_folder, read_model
+from dpage.store import READY, generator, model_folder, read_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
     """Open `english` or a model's folder, on `device` or else on a GPU if there is one."""
     stored = read_model(model_folder(Path(model)))
     check = MeaningCheck() if isinstance(stored.settings, FineTuning) else None
-    return Paraphraser(generator(stored, device), stored.conventions, check, stored.names)
+    english = stored.folder == READY
+    return Paraphraser(generator(stored, device), stored.conventions, check, stored.names, english)
 
 
 def train(

@@ -6,6 +6,7 @@ import io
 import json
 import logging
 import os
+import re
 import signal
 import sys
 from collections import Counter
@@ -24,6 +25,9 @@ from dpage.data.lines import read_lines
 from dpage.errors import DpageError
 
 log = logging.getLogger("dpage")
+
+# All that torch and CTranslate2 tell of it, on a GPU or a CPU.
+OUT_OF_MEMORY = re.compile(r"(?i)(out of|(can't|cannot|failed to) allocate|not enough) memory")
 
 app = typer.Typer(
     help="Train, study and use a diverse paraphraser.",
@@ -57,6 +61,33 @@ Overrides = Annotated[
     Option("--config", metavar="KEY=VALUE", help="Replaces a value of params.yaml; repeatable."),
 ]
 Style = Annotated[Format, Option("--format", help="For people, or one JSON object a line.")]
+Protect = Annotated[
+    list[str] | None, Option(metavar="TERM", help="Kept exactly in every rewrite; repeatable.")
+]
+ProtectFile = Annotated[Path | None, Option(metavar="FILE", help="Such terms, one a line.")]
+ProtectRegex = Annotated[
+    list[str] | None, Option(metavar="RE", help="Its matches are kept exactly; repeatable.")
+]
+Documents = Annotated[
+    bool | None, Option(help="Go sentence by sentence, as a pretrained model does by default.")
+]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"dpage {version('dpage')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -80,7 +111,7 @@ def train(
 ) -> None:
     """Train on pairs of texts. The same command resumes a run that was stopped."""
     file = _pair_file(pairs, targets, source_column, target_column, encoding, keep, check_columns)
-    given = _parse(settings) | _given(patterns=patterns, base=base, minutes=minutes)
+    given = _merged(settings, _given(patterns=patterns, base=base, minutes=minutes))
     from dpage.describe import held_out_summary
     from dpage.training.from_file import train_on_file
 
@@ -93,39 +124,46 @@ def train(
 def paraphrase(
     model: Model,
     file: Annotated[Path | None, Argument(help="One text a line; else standard input.")] = None,
+    text: Annotated[
+        list[str] | None, Option("--text", metavar="TEXT", help="In place of a file; repeatable.")
+    ] = None,
     style: Style = Format.text,
     patterns: Annotated[
         str | None, Option(metavar="1,3", help="Only these, by number or name.")
     ] = None,
     beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
-    distinct: Annotated[bool, Option(help="Differ from each other and from the source.")] = True,
+    distinct: Annotated[
+        bool | None, Option(help="Differ from each other and from the source; yes by default.")
+    ] = None,
     min_meaning: Annotated[
         float | None, Option(metavar="X", help="The meaning check's least score; 0 turns it off.")
     ] = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    documents: Documents = None,
     scores: Annotated[bool, Option("--scores", help="Add log-probabilities.")] = False,
     settings: Settings = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Rewrite each line once with each pattern."""
-    options = {"distinct": distinct} | _parse(settings) | _given(beam=beam, min_meaning=min_meaning)
+    flags = _given(beam=beam, distinct=distinct, min_meaning=min_meaning, documents=documents)
+    options = _merged(settings, flags | _protection(protect, protect_file, protect_regex, encoding))
     checked(Rewriting, FOR_USERS | options, "decoding")
-    chosen = _patterns(patterns)
     from dpage.api import load
+    from dpage.rewriting.command import Input, Tally
     from dpage.rewriting.printing import readable_rewrites
 
-    file = None if file == Path("-") else file
-    if file is None and sys.stdin.isatty():
-        options["chunk"] = 1
-    lines, name = read_lines(file, encoding), str(file or "standard input")
-    loaded, repeats = load(model), 0
-    for result in loaded.stream(lines, chosen, name=name, **options):
-        repeats += sum(result.repeated)
+    source, chosen = Input.of(file, text, encoding), _patterns(patterns)
+    loaded, tally = load(model), Tally(protect or [], protect_regex or [])
+    for result in loaded.stream(source.texts, chosen, **source.options, **options):
+        tally.count(result)
         if style is Format.jsonl:
             _print_json(loaded.record(result, scores))
         else:
             print(readable_rewrites(result, loaded.numbers(chosen), loaded.names, scores))
-    if repeats:
-        log.warning("%d outputs repeat another or the source, even at the widest beam", repeats)
+    for warning in tally.warnings():
+        log.warning("dpage: warning: %s", warning)
 
 
 @app.command()
@@ -305,6 +343,23 @@ def _parse(settings: list[str] | None) -> dict[str, Any]:
     return parsed
 
 
+def _merged(settings: list[str] | None, flags: dict[str, Any]) -> dict[str, Any]:
+    parsed = _parse(settings)
+    for key in sorted(parsed.keys() & flags.keys()):
+        log.warning("dpage: warning: --set %s has no effect: its own flag is given too", key)
+    return parsed | flags
+
+
+def _protection(
+    terms: Protect, file: ProtectFile, expressions: ProtectRegex, encoding: str = "utf-8"
+) -> dict[str, Any]:
+    """The three flags as the options of a paraphraser."""
+    listed = list(filter(str.strip, read_lines(file, encoding))) if file else []
+    if file and not listed:
+        log.warning("dpage: warning: %s has no effect: it holds no term", file)
+    return _given(protect=[*(terms or []), *listed] or None, protect_regex=expressions or None)
+
+
 def _patterns(listed: str | None) -> list[int | str] | None:
     if listed is None:
         return None
@@ -349,7 +404,7 @@ def main() -> None:
     except OSError as error:
         _end_on(error)
     except (MemoryError, RuntimeError) as error:
-        if isinstance(error, RuntimeError) and "memory" not in str(error):  # all that torch tells
+        if isinstance(error, RuntimeError) and not OUT_OF_MEMORY.search(str(error)):
             raise
         sys.exit("dpage: out of memory; try a smaller batch, beam or model, or fewer patterns")
     except ModuleNotFoundError as error:

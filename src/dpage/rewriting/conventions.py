@@ -8,9 +8,9 @@ from typing import Self
 
 import regex
 
-from dpage.backbones.base import Candidate, Generator, Lists
+from dpage.backbones.base import Candidate, Lists
 from dpage.config.rewriting import Decoding
-from dpage.config.settings import RunSettings
+from dpage.rewriting.wrapper import Wrapper
 
 USUAL = 0.9  # the share of a corpus's texts that must do a thing for it to be a convention
 FEWEST = 10  # texts that show it
@@ -37,6 +37,7 @@ class Conventions:
     case: str | None = None  # "lower", or "sentence" if texts open with a capital
     spaced: bool | None = None  # whether punctuation is split off the word before it
     marks: str = ""  # the final marks in use, commonest first, if texts always have one
+    worded: bool = True  # whether its texts hold letters, and not just numbers or symbols
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
@@ -53,7 +54,8 @@ class Conventions:
         ends = [_FINAL.search(text) for text in sample]
         counts = Counter(end[1] for end in ends if end)
         marks = [mark for mark, count in counts.most_common() if count > len(sample) / 20]
-        return cls(case, spaced, "".join(marks) if usual(list(map(bool, ends))) else "")
+        worded = 2 * sum(any(map(str.isalpha, text)) for text in sample) >= len(sample)
+        return cls(case, spaced, "".join(marks) if usual(list(map(bool, ends))) else "", worded)
 
     def fit(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text)
@@ -70,6 +72,8 @@ class Conventions:
 
     def restore(self, source: str, output: str) -> str:
         """`output`, which is in the corpus's manner, as the author of `source` would write it."""
+        decomposed = unicodedata.normalize("NFC", source) != source == _decomposed(source)
+        output = _decomposed(output) if decomposed else unicodedata.normalize("NFC", output)
         if self.marks and not _FINAL.search(source):
             output = regex.sub(r"\s*[.?!。？！]+$", "", output)
         if self.spaced is not None and bool(_spaced(source)) != self.spaced:
@@ -79,6 +83,10 @@ class Conventions:
         if self.case == "lower" and source != source.lower():
             return _cased_as(source, output)
         return output
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
 
 
 def _spaced(text: str) -> bool | None:
@@ -110,18 +118,10 @@ def _cased_as(source: str, output: str) -> str:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class Fitted(Wrapper):
     """A generator that takes and gives text as the user writes it."""
 
-    model: Generator
     conventions: Conventions
-
-    @property
-    def settings(self) -> RunSettings:
-        return self.model.settings
-
-    def length(self, text: str) -> int:
-        return self.model.length(text)
 
     def rare_words(self, text: str) -> list[str]:
         return self.model.rare_words(self.conventions.fit(text))

@@ -1,7 +1,9 @@
 """K outputs that differ from each other and from the source, each from its own decoder's beam."""
 
 import math
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 import regex
@@ -11,21 +13,28 @@ from dpage.config.rewriting import MAX_BEAM, Decoding
 
 LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
 UNUSABLE = 1e6
+FAULT = 10.0  # nats: a model that is surer than this of breaking a rule was taught to
 OWN_SCORE = 0.01  # its weight when pooled: it decides who writes a text, and hardly which texts
 
 _BROKEN = "\ufffd"  # what is left of a character whose bytes were only partly written
 _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|[^\s\p{P}]")
 
+Rules = Callable[[str, str], str | None]  # what a text does wrong as a rewrite of a source
+
 
 def distinct_outputs(
-    model: Generator, texts: Sequence[str], decoders: Sequence[int], settings: Decoding
+    model: Generator,
+    texts: Sequence[str],
+    decoders: Sequence[int],
+    settings: Decoding,
+    rules: Rules | None = None,
 ) -> list[tuple[list[Candidate], list[bool]]]:
     """For each source an output from each of `decoders`, and which of them are still repeats.
 
     A decoder may be named several times, which gives the best few of its one beam.
     """
     unique = list(dict.fromkeys(decoders))
-    results = {}
+    results, rules = {}, rules and cache(rules)
     # Each output gets a beam's worth of candidates, so that one decoder has as much choice as K.
     beam = settings.beam * max(map(decoders.count, unique))
     if settings.pooled:  # narrow beams share little but their shortest texts
@@ -37,16 +46,17 @@ def distinct_outputs(
         unsettled = []
         for row, lists in zip(pending, found, strict=True):
             own = [lists[unique.index(decoder)] for decoder in decoders]
-            outputs, costs = choose(texts[row], model.rare_words(texts[row]), own, settings)
+            outputs, costs = choose(texts[row], model.rare_words(texts[row]), own, settings, rules)
             results[row] = outputs, [cost >= UNUSABLE for cost in costs]
-            if max(costs) >= LOST_WORD and beam < settings.max_beam:
+            faulty = rules and any(rules(texts[row], output.text) for output in outputs)
+            if (faulty or max(costs) >= LOST_WORD) and beam < settings.max_beam:
                 unsettled.append(row)
         pending, beam = unsettled, min(2 * beam, settings.max_beam)
     return [results[row] for row in range(len(texts))]
 
 
 def choose(
-    source: str, keep: Sequence[str], lists: Lists, settings: Decoding
+    source: str, keep: Sequence[str], lists: Lists, settings: Decoding, rules: Rules | None = None
 ) -> tuple[list[Candidate], list[float]]:
     """The cheapest matching of decoders to different texts, and the cost of each choice."""
     from scipy.optimize import linear_sum_assignment  # slow to import, and only this needs it
@@ -64,7 +74,8 @@ def choose(
             cost = -candidate.score
             if settings.pooled:
                 cost = OWN_SCORE * cost - (1 - OWN_SCORE) * scores[candidate.text]
-            cost += LOST_WORD * sum(word.lower() not in candidate.text.lower() for word in keep)
+            cost += LOST_WORD * len(lost_words(keep, candidate.text))
+            cost += FAULT * bool(rules and rules(source, candidate.text))
             cost += LOST_WORD * (_BROKEN in candidate.text and _BROKEN not in source)
             cost += settings.length_penalty * abs(len(tokens) - len(original))
             cost += settings.cut_penalty * (_within(tokens, original) or _within(original, tokens))
@@ -78,6 +89,14 @@ def choose(
     return outputs, [float(costs[cell]) for cell in cells]
 
 
+def lost_words(keep: Sequence[str], text: str) -> list[str]:
+    return [word for word in keep if _composed(word.lower()) not in _composed(text.lower())]
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
 def _pooled(lists: Lists) -> dict[str, float]:
     """The log of each text's mean probability over the decoders, as far as their beams show it."""
     totals: dict[str, float] = {}
@@ -89,8 +108,8 @@ def _pooled(lists: Lists) -> dict[str, float]:
 
 
 def _tokens(text: str) -> tuple[str, ...]:
-    """Texts that differ only in case, spacing or punctuation count as the same."""
-    return tuple(_TOKEN.findall(text.casefold()))
+    """Texts that differ only in case, spacing, punctuation or Unicode form count as the same."""
+    return tuple(_TOKEN.findall(_composed(text.casefold())))
 
 
 def _within(short: Sequence[str], long: Sequence[str]) -> bool:

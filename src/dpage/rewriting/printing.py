@@ -16,5 +16,6 @@ def readable_rewrites(
         if scores:
             cells.append(f"{result.scores[place]:7.2f}")
             cells += [f"{result.meaning[place]:.2f}"] if result.meaning else []
-        rows.append("  ".join(["", *cells, text, *["(repeats)"] * result.repeated[place]]))
+        notes = ["repeats" * result.repeated[place], result.faults and result.faults[place]]
+        rows.append("  ".join(["", *cells, text, *(f"({note})" for note in notes if note)]))
     return "\n".join([*rows, *([f"  (no rewrite: {result.reason})"] if result.reason else [])])

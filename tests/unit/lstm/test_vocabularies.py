@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,6 +68,16 @@ def test_an_unknown_word_is_written_as_the_source_word_attended_to():
     words = Words.learn([("who is", "is who")], 10)
     source = words.encode("who is zorblat")
     assert words.decode([UNK, source.ids[1]], [2, 0], source) == "zorblat is"
+
+
+@pytest.mark.parametrize("kind", [Words, Subwords])
+@pytest.mark.parametrize("learnt", ["NFC", "NFD"])
+def test_a_word_is_found_however_its_accents_are_encoded(kind, learnt):
+    pairs = [(normalize(learnt, f"le café {n}"), "oui") for n in range(30)]
+    vocabulary = kind.learn(pairs, 50)
+    composed, decomposed = (vocabulary.encode(normalize(f, "le café")) for f in ("NFC", "NFD"))
+    assert composed.ids == decomposed.ids
+    assert not {UNK, *vocabulary.slots} & {*composed.ids}
 
 
 def test_the_commonest_words_are_kept():

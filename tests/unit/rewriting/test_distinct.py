@@ -1,10 +1,10 @@
 import pytest
 
 import dpage
-from dpage import DpageError, Paraphraser
+from dpage import DpageError
 from dpage.backbones.base import Candidate
-from dpage.config.settings import Decoding
-from dpage.rewriting.distinct import UNUSABLE, choose
+from dpage.config.settings import FOR_USERS, Decoding
+from dpage.rewriting.distinct import UNUSABLE, choose, distinct_outputs
 
 
 def chosen(source, *lists, keep=(), **settings):
@@ -19,6 +19,11 @@ def test_a_shared_favourite_goes_to_the_decoder_that_needs_it_most():
 
 def test_the_source_in_any_case_or_spacing_and_the_empty_text_are_passed_over():
     assert chosen("Hi, you", {"hi , YOU": -1, " ": -2, "Hello": -3}) == ["Hello"]
+
+
+def test_the_source_in_another_unicode_form_is_no_new_text():
+    assert chosen("le caf\u00e9", {"le cafe\u0301": -1, "un cafe\u0301": -9}) == ["un cafe\u0301"]
+    assert chosen("s", {"x": -1, "Zoe\u0308": -9}, keep=["Zo\u00eb"]) == ["Zoe\u0308"]
 
 
 def test_a_change_of_punctuation_is_no_new_text():
@@ -70,11 +75,14 @@ def test_cutting_and_padding_can_be_penalised():
 @pytest.mark.parametrize("model", ["dpage", "seq2seq"])
 def test_k_outputs_differ_even_from_an_untrained_model(tiny, model):
     sources = ["a", "b c", "zorblat", "<unk> a"]
-    results = Paraphraser(tiny(model=model, patterns=6).model).stream(sources, beam=1)
-    for source, result in zip(sources, results, strict=True):
-        assert len({source, "", *result.paraphrases}) == 8
-        assert not any(result.repeated)
-        assert "<unk>" in source or "<unk>" not in " ".join(result.paraphrases)
+    decoders = [0] * 6 if model == "seq2seq" else range(6)
+    generator = tiny(model=model, patterns=6).model
+    results = distinct_outputs(generator, sources, decoders, Decoding(**FOR_USERS, beam=1))
+    for source, (outputs, repeated) in zip(sources, results, strict=True):
+        texts = [output.text for output in outputs]
+        assert len({source, "", *texts}) == 8
+        assert not any(repeated)
+        assert "<unk>" in source or "<unk>" not in " ".join(texts)
 
 
 def test_unseen_names_and_numbers_survive_with_case_and_punctuation(trained):

@@ -17,7 +17,7 @@ from typing import Self
 import regex
 import sentencepiece
 
-from dpage.backbones.lstm.vocabulary import BOS, EOS, PAD, SPECIALS, UNK, Source
+from dpage.backbones.lstm.vocabulary import BOS, EOS, PAD, SPECIALS, UNK, Source, Spellings
 
 SLOTS = 24
 SAMPLE_PAIRS = 1_000_000
@@ -38,6 +38,7 @@ class Subwords:
         self._model = pieces
         self._pieces = sentencepiece.SentencePieceProcessor(model_proto=pieces)
         self._rank = {word: rank for rank, word in enumerate(known)}
+        self._spelling = Spellings(self._rank)
         self._mark = [self._pieces.piece_to_id(f"<0x{byte:02X}>") for byte in _SPACE_MARK.encode()]
         self.slots = range(len(self._pieces), len(self._pieces) + SLOTS)
 
@@ -93,6 +94,7 @@ class Subwords:
         if not text.strip():
             return Source([], [])
         parts = _WORD.split(f" {_OTHER_SPACE.sub(self._learnt_or_plain, text)}")
+        parts[1::2] = map(self._spelling, parts[1::2])
         rare = [word for word in dict.fromkeys(parts[1::2]) if word not in self._rank][:SLOTS]
         return Source(self._ids(parts, rare), rare)
 

@@ -1,8 +1,9 @@
 """Text to token ids and back, by whole words as in the paper."""
 
 import json
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol, Self
 
 PAD, UNK, BOS, EOS = range(4)
@@ -24,6 +25,19 @@ class Vocabulary(Protocol):
     def to_bytes(self) -> bytes: ...
 
 
+class Spellings:
+    """Finds the known word that differs from another only in how its accents are encoded."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = known
+        self._by_composed = {unicodedata.normalize("NFC", word): word for word in known}
+
+    def __call__(self, word: str) -> str:
+        if word in self._known:
+            return word
+        return self._by_composed.get(unicodedata.normalize("NFC", word), word)
+
+
 class Words:
     """The special tokens have ids but no spelling, so a user's own `<unk>` is a plain word."""
 
@@ -32,6 +46,7 @@ class Words:
     def __init__(self, words: Sequence[str]) -> None:
         self._words = list(words)
         self._ids = {word: index for index, word in enumerate(words, SPECIALS)}
+        self._spelling = Spellings(self._ids)
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, str]], size: int) -> Self:
@@ -52,7 +67,7 @@ class Words:
 
     def encode(self, text: str) -> Source:
         words = text.split()
-        return Source([self._ids.get(word, UNK) for word in words], words)
+        return Source([self._ids.get(self._spelling(word), UNK) for word in words], words)
 
     def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
         return self.encode(source).ids, self.encode(target).ids
