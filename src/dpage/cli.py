@@ -148,7 +148,7 @@ def paraphrase(
 ) -> None:
     """Rewrite each line once with each pattern."""
     flags = _given(beam=beam, distinct=distinct, min_meaning=min_meaning, documents=documents)
-    options = _merged(settings, flags | _protection(protect, protect_file, protect_regex, encoding))
+    options = _merged(settings, flags | _protection(protect, protect_file, protect_regex))
     checked(Rewriting, FOR_USERS | options, "decoding")
     from dpage.api import load
     from dpage.rewriting.command import Input, Tally
@@ -181,6 +181,10 @@ def augment(
     patterns: Annotated[str | None, Option(metavar="1,3", help="Only these.")] = None,
     beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
     min_meaning: Annotated[float | None, Option(metavar="X", help="As for paraphrase.")] = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    documents: Documents = None,
     settings: Settings = None,
     encoding: Encoding = "utf-8",
     restart: Annotated[bool, Option("--restart", help="Discard a stopped run.")] = False,
@@ -189,7 +193,8 @@ def augment(
     from dpage.augmenting.command import augment_file
     from dpage.augmenting.files import Job
 
-    options = _parse(settings) | _given(beam=beam, min_meaning=min_meaning)
+    flags = _given(beam=beam, min_meaning=min_meaning, documents=documents)
+    options = _merged(settings, flags | _protection(protect, protect_file, protect_regex))
     job = Job(table, out, column, label, encoding)
     augment_file(model, job, n, _patterns(patterns), options, restart)
 
@@ -202,12 +207,17 @@ def serve(
     limit: Annotated[
         list[str] | None, Option(metavar="KEY=N", help="body, texts, characters or queue.")
     ] = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    documents: Documents = None,
     settings: Settings = None,
 ) -> None:
     """Answer POST /paraphrase over HTTP, with a page at / to try it on."""
     from dpage.serving.command import serve
 
-    serve(model, host, port, _parse(limit), _parse(settings))
+    flags = _given(documents=documents) | _protection(protect, protect_file, protect_regex)
+    serve(model, host, port, _parse(limit), _merged(settings, flags))
 
 
 @app.command()
@@ -350,11 +360,9 @@ def _merged(settings: list[str] | None, flags: dict[str, Any]) -> dict[str, Any]
     return parsed | flags
 
 
-def _protection(
-    terms: Protect, file: ProtectFile, expressions: ProtectRegex, encoding: str = "utf-8"
-) -> dict[str, Any]:
+def _protection(terms: Protect, file: ProtectFile, expressions: ProtectRegex) -> dict[str, Any]:
     """The three flags as the options of a paraphraser."""
-    listed = list(filter(str.strip, read_lines(file, encoding))) if file else []
+    listed = list(filter(str.strip, read_lines(file))) if file else []
     if file and not listed:
         log.warning("dpage: warning: %s has no effect: it holds no term", file)
     return _given(protect=[*(terms or []), *listed] or None, protect_regex=expressions or None)

@@ -10,7 +10,7 @@ from dpage.rewriting.paraphraser import Paraphraser
 class Scripted:
     """Pattern k gives `script[text][k]`, or for any other text that text with a word added."""
 
-    settings = SimpleNamespace(patterns=3, model="dpage")
+    settings = SimpleNamespace(patterns=3, model="dpage", max_length=200)
 
     def __init__(self, script):
         self.script, self.asked = script, []

@@ -19,7 +19,7 @@ VERBS = ["purchased", "acquired", "sold"]
 class Thesaurus:
     """Each pattern has its own word for "bought". It breaks on the word "crash"."""
 
-    settings = SimpleNamespace(patterns=len(VERBS), model="dpage")
+    settings = SimpleNamespace(patterns=len(VERBS), model="dpage", max_length=200)
 
     def __init__(self):
         self.batches, self.running = [], threading.Event()

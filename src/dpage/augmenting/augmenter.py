@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, Protocol
 
 from dpage.augmenting.formulas import is_formula
@@ -80,17 +80,17 @@ class Augmenter:
             reason = (found.reason or "the model gave nothing").partition(":")[0]
             self.counts[f"rows not reworded, as {reason}"] += 1
             return []
-        offers = list(
-            zip(found.patterns or self.patterns, found.paraphrases, found.repeated, strict=True)
-        )
+        patterns, faults = found.patterns or self.patterns, found.faults or repeat(None)
+        offers = list(zip(patterns, found.paraphrases, found.repeated, faults, strict=False))
         # Rows start at each pattern in turn, or a small n would only ever take the first ones.
         first = (example.row - 1) % len(offers)
         chosen: list[Rewrite] = []
-        for pattern, text, repeated in offers[first:] + offers[:first]:
+        for pattern, text, repeated, flagged in offers[first:] + offers[:first]:
             if len(chosen) == self.n:
                 break
             key = text_key(text)
-            if fault := "duplicates" if repeated or key in seen else self._fault(text, example):
+            known = "duplicates" if repeated or key in seen else flagged and "faulty"
+            if fault := known or self._fault(text, example):
                 self.counts[f"rewrites dropped as {fault}"] += 1
             else:
                 seen.add(key)

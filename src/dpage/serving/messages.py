@@ -75,6 +75,7 @@ class Record(BaseModel):
     reason: str | None = Field(None, description="Why there is no rewrite.")
     scores: list[float] | None = None
     repeated: list[bool] | None = Field(None, description="Which repeat another or the source.")
+    faults: list[str | None] | None = Field(None, description="What each does wrong, if any does.")
     changes: list[list[tuple[str, bool]]] | None = Field(
         None, description="Each rewrite in pieces, with true for those that changed."
     )

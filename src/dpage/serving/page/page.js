@@ -76,6 +76,7 @@ function row(name, record, place) {
   meaning.textContent = [
     record.meaning && `meaning ${record.meaning[place].toFixed(2)}`,
     record.repeated?.[place] && "repeats another text",
+    record.faults?.[place],
   ].filter(Boolean).join(", ");
   for (const [piece, changed] of record.changes[place]) {
     words.append(changed ? element("mark", piece) : piece);
