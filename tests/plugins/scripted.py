@@ -26,7 +26,7 @@ class Scripted:
         return [[[Candidate(self.outputs(text)[k], -1.0)] for k in decoders] for text in texts]
 
     def outputs(self, text):
-        return self.script.get(text) or [f"{text} {word}" for word in ("one", "two", "three")]
+        return self.script.get(text) or [f"{text} {word}" for word in ("one", "too", "more")]
 
 
 def scripted(script=None, checked=False):

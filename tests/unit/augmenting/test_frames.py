@@ -25,7 +25,7 @@ def test_a_frame_keeps_its_columns_types_and_index(kind):
     pd.testing.assert_frame_equal(result[["id", "n"]], table[["id", "n"]].iloc[[0, 0, 1, 2, 2]])
     assert list(result.columns) == ["id", "n", 0, "dpage_row", "dpage_pattern"]
     assert result[0].dtype == kind
-    assert list(result[0].dropna()) == ["red", "red one", "blue", "blue three"]
+    assert list(result[0].dropna()) == ["red", "red one", "blue", "blue more"]
     assert list(result.dpage_row) == [1, 1, 2, 3, 3]
 
 
@@ -68,7 +68,7 @@ def test_no_rewrite_is_a_formula(formula):
 
 def test_rows_with_no_words_or_too_many_are_passed_over():
     rows = new_rows(["red", "x " * (MAX_TOKENS + 1), "", "42", 7, "blue"], patterns=[2])
-    assert rows == [(1, 2, "red two"), (6, 2, "blue two")]
+    assert rows == [(1, 2, "red too"), (6, 2, "blue too")]
 
 
 def test_a_label_drops_only_what_is_nearer_to_another():
