@@ -29,6 +29,8 @@ def serve(
         # Loads what is loaded on first use, and shows up defaults that this model cannot take.
         paraphraser.paraphrase(["Is the shop open today?"], **defaults)
         server = listening(make_app(paraphraser, allowed, defaults), listener, host)
+        # A second Ctrl-C drops open requests, and uvicorn would print a traceback for each.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.force_exit)
         with suppress(KeyboardInterrupt):
             log.info("serving %s at http://%s:%d", model, *address_of(listener))
             server.run([listener])

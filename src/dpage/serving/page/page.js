@@ -51,7 +51,7 @@ async function rewrite() {
 
 function show(record, model) {
   const count = record.paraphrases.length;
-  if (!count) return report({ error: `No rewrite: ${record.reason ?? "none was found"}.` });
+  if (record.reason) return report({ error: `No rewrite: ${record.reason}.` });
   const rows = Array.from({ length: model.patterns }, (_, index) => {
     const place = record.patterns ? record.patterns.indexOf(index + 1) : index;
     return row(model.names[index] ?? `Pattern ${index + 1}`, record, place);
