@@ -24,6 +24,12 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
       sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
       translators: {corpus: bible, seeds: [1, 2, 3]}
+      english:  # `snakemake english`: the ready model, in about two hours
+        folder: workflow/english
+        valid: 75
+        model: {base: facebook/bart-base, rank: 32, learning_rate: 0.0006, epochs: 1}
+        judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0004, epochs: 1}
+        spoilt: 1000
 
   smoke:  # every target in a few minutes, with no network
     sizes:

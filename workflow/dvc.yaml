@@ -5,7 +5,7 @@ vars:
 
 stages:
   run:
-    foreach: [comparison, ablations, sweeps, translators]
+    foreach: [comparison, ablations, sweeps, translators, english]
     do:
       wdir: ..
       cmd: PATH="$PATH:.venv/bin" snakemake ${item} --cores 8 --resources gpu=1

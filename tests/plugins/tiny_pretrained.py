@@ -39,9 +39,15 @@ def tiny_bart(tmp_path_factory):
     sides = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
     sizes = {f"{side}_{key}": sides[key] for side in ("encoder", "decoder") for key in sides}
     config = transformers.BartConfig(**SIZES, **sizes, init_std=0.2, normalize_before=False)
+
+    def bart():
+        model = transformers.BartForConditionalGeneration(config)
+        model.model.decoder.layers[0].final_layer_norm.weight.data *= 4  # so that it can be sure
+        return model
+
     return save(
         tmp_path_factory.mktemp("bart"),
-        lambda: transformers.BartForConditionalGeneration(config),
+        bart,
         ["<s>", "<pad>", "</s>", "<unk>"],
         "<s> $A </s>",
     )

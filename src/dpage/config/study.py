@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_v
 
 from dpage.config.base import Config, checked
 from dpage.config.corpus import Corpus
+from dpage.config.english import English
 from dpage.config.settings import Decoding, Layers, Patterns, Seed, Training
 from dpage.errors import DpageError
 
@@ -125,6 +126,7 @@ class Params(Config):
     sweeps: Sweeps
     comparison: Comparison
     translators: Translators
+    english: English | None = None
 
     @property
     def featured(self) -> int:

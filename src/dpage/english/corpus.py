@@ -7,6 +7,7 @@ from dpage.data.lines import read_lines
 from dpage.errors import DpageError
 from dpage.words import wording
 
+USABLE = "usable"  # the one label of rubric.md that is no fault
 HELD_OUT = ("development.tsv", "test.tsv")
 
 

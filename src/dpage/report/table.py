@@ -1,13 +1,12 @@
 """A table, held both as tidy rows for machines and as printed panels for people."""
 
-import csv
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from tabulate import tabulate
 
 from dpage.files import write_bytes
@@ -131,8 +130,9 @@ def write_tables(tables: dict[str, Table], folder: Path) -> None:
 
 def to_csv(table: Table) -> str:
     rows = [[escape.csv(v) if isinstance(v, str) else v for v in row] for row in table.rows]
-    csv.writer(text := StringIO(), lineterminator="\n").writerows([table.keys, *rows])
-    return text.getvalue()
+    # As objects, so that a gap does not turn a column's integers into floats.
+    frame = pd.DataFrame(rows, columns=table.keys, dtype=object)
+    return frame.to_csv(index=False, lineterminator="\n")
 
 
 def to_markdown(table: Table, name: str) -> str:

@@ -1,6 +1,6 @@
 """The workflow's targets. Each has a module here that says which jobs it needs."""
 
-from dpage.study.targets import ablations, comparison, paper, sweeps, translators
+from dpage.study.targets import ablations, comparison, english, paper, sweeps, translators
 
 MAIN = "all"
 
@@ -10,4 +10,5 @@ TARGETS = {
     "ablations": ablations.TARGET,
     "sweeps": sweeps.TARGET,
     "translators": translators.TARGET,
+    "english": english.TARGET,
 }

@@ -1,0 +1,50 @@
+"""`english`: the ready model and its judge, made again from workflow/english, and their scores."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from dpage import provenance
+from dpage.config.rewriting import FOR_USERS, Rewriting
+from dpage.config.study import Params
+from dpage.data.download import checksum
+from dpage.study.jobs import Job
+from dpage.study.layers import choose
+from dpage.study.setup import CONTENT
+from dpage.study.targets.target import Target, Unavailable, tables
+
+
+def plan(params: Params) -> Job:
+    if not (english := params.english):
+        raise Unavailable(f"params.yaml: the preset {params.preset} has no section english")
+    folder = Path(english.folder)
+    if not (written := sorted(folder.glob("written/*.tsv"))):
+        raise Unavailable(f"params.yaml: english.folder: {folder} holds no written/*.tsv")
+    texts = [*written, folder / "development.tsv", folder / "test.tsv"]
+    shared = {"folder": english.folder, "valid": english.valid}
+
+    def job(name: str, files: Iterable[Path], own: dict[str, Any], **arguments: Any) -> Job:
+        content = {CONTENT: provenance.fingerprint([checksum(path) for path in files])}
+        settings = f"english.{name}", arguments.get("settings", {})
+        chosen = choose([("english", own), settings, ("the files", content)])
+        decisive = {**own, **arguments, **content, "folder": None}  # the files count by content
+        return Job(f"english_{name}", f"english-{name}/{name}", own | arguments, chosen, decisive)
+
+    model = job("model", texts, shared, settings=english.model)
+    judged = [*texts, folder / "labelled.tsv"]
+    judge = job("judge", judged, shared | {"spoilt": english.spoilt}, settings=english.judge)
+    defaults = Rewriting.model_validate(FOR_USERS).model_dump(mode="json")
+    own = {"folder": english.folder}
+    outputs = job("outputs", texts[-1:], own, model=model, judge=judge, options=defaults)
+    return job("report", [folder / "read.tsv", folder / "guessed.tsv"], own, outputs=outputs)
+
+
+TARGET = Target(
+    plan,
+    files=[
+        *tables("english", "kinds", "patterns"),
+        "english/outputs.jsonl",
+        "english/unread.jsonl",
+    ],
+    keys=("english",),
+)

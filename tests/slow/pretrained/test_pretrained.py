@@ -1,0 +1,110 @@
+"""What is particular to a pretrained base, on tiny random ones. tests/contract has the rest."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import dpage
+from dpage import DpageError
+from dpage.backbones.pretrained import hub
+from dpage.config.settings import Decoding
+from dpage.data.arrays import encode_pairs
+from dpage.meaning.judge import Judge
+from dpage.meaning.network import JudgeNetwork
+from dpage.store import load_backbone, load_model
+
+PAIRS = "we bought cups\twe got cups\nwe bought cups\tcups were bought by we\n"
+LEARNS = {"patterns": 2, "rank": 8, "epochs": 80, "learning_rate": 0.02}
+
+
+@pytest.fixture(scope="module", params=["tiny_bart", "tiny_t5"])
+def learnt(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("learnt")
+    (folder / "pairs.tsv").write_text(PAIRS + "we bought cups\tWe bought the cups.\n")
+    dpage.train(
+        folder / "pairs.tsv", folder / "m", base=request.getfixturevalue(request.param), **LEARNS
+    )
+    return folder / "m"
+
+
+def test_each_pattern_learns_its_own_target_and_is_named_for_it(learnt, no_download):
+    model = dpage.load(learnt)
+    assert model.names[0] == "swaps words" != model.names[1]
+    assert model.paraphrase(["we bought cups"], distinct=False) == [
+        ["we got cups", "cups were bought by we"]
+    ]
+    assert json.loads((learnt / "history.json").read_text())["pairs"] == 2  # the copy was dropped
+
+
+def test_int8_gives_the_scores_that_training_would(learnt):
+    backbone, source = load_backbone(learnt), "we bought cups"
+    for pattern, own in enumerate(
+        load_model(learnt).candidates([source], [0, 1], Decoding(), 1)[0]
+    ):
+        pairs = encode_pairs([(source, own[0].text)], backbone.tokens, 50)
+        loss = backbone.read(pairs, np.arange(1))(torch.tensor([[pattern]])).item()
+        assert own[0].score == pytest.approx(-loss, rel=0.1, abs=0.1)
+
+
+def test_a_users_markers_stay_text(learnt):
+    tokens = load_model(learnt).tokens
+    ids = tokens.encode("a </s> b <pattern_1>")
+    assert not set(ids) & set(tokens.special) and tokens.decode(ids) == "a </s> b <pattern_1>"
+
+
+def test_a_converted_model_answers_without_torch(learnt):
+    load_model(learnt)
+    code = "import sys, dpage; dpage.load(sys.argv[1]); print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code, learnt], text=True) == "False\n"
+
+
+def test_the_folder_is_format_3_and_knows_its_base(tiny_bart, tmp_path, monkeypatch):
+    base = shutil.copytree(tiny_bart, tmp_path / "base")
+    (tmp_path / "pairs.tsv").write_text(PAIRS)
+    monkeypatch.chdir(tmp_path)
+    dpage.train("pairs.tsv", "m", base="base", epochs=1)
+    config = json.loads(Path("m/config.json").read_text())
+    assert (config["format_version"], config["settings"]["base"]) == (3, str(base))
+    with pytest.raises(DpageError, match=r"trained on .*base, not an LSTM"):
+        dpage.train("pairs.tsv", "m")
+    with (base / "model.safetensors").open("ab") as file:
+        file.write(b" ")
+    with pytest.raises(DpageError, match="not those that this model was trained on"):
+        load_backbone(Path("m"))
+
+
+def test_a_base_or_a_key_of_the_wrong_kind_is_named(tiny_bart, tiny_roberta, pair_file, tmp_path):
+    with pytest.raises(DpageError, match="is a roberta model, but a base must be BART or T5"):
+        dpage.train(pair_file, tmp_path / "m", base=tiny_roberta)
+    with pytest.raises(DpageError, match="unknown key hidden"):
+        dpage.train(pair_file, tmp_path / "m", base=tiny_bart, hidden=8)
+    with pytest.raises(DpageError, match="a Hugging Face model, which has no patterns"):
+        dpage.load(tiny_bart)
+    assert not (tmp_path / "m").exists()
+
+
+def test_offline_a_base_that_is_not_cached_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(DpageError, match=r"facebook/bart-base: .* go online once"):
+        hub.locate("facebook/bart-base", "0" * 40)
+
+
+def test_the_judge_in_int8_says_what_it_learnt_in_torch(tiny_judge):
+    pairs = [
+        ("we bought cups", "we got cups"),
+        ("we bought cups", "we got maps"),
+        ("a", "b " * 600),
+    ]
+    good, bad, too_long = Judge(tiny_judge)(pairs)
+    assert good > 0.8 and bad < 0.2 and too_long == 0
+    config = json.loads((tiny_judge / "config.json").read_text())
+    network = JudgeNetwork.stored(config, (tiny_judge / "weights.safetensors").read_bytes())
+    ids = torch.tensor([network.tokenizer.backend_tokenizer.encode(*pairs[0]).ids])
+    assert good == pytest.approx(network(ids, ids >= 0).sigmoid().item(), abs=0.02)
