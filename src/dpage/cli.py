@@ -97,7 +97,7 @@ def train(
     patterns: Annotated[int | None, Option(metavar="K", help="How many; 4 by default.")] = None,
     base: Annotated[
         str | None,
-        Option("--from", metavar="NAME", help="A pretrained BART or T5: a hub name or a folder."),
+        Option("--from", metavar="NAME", help="english, or a BART or T5 by hub name or folder."),
     ] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="Train for about so long.")] = None,
     settings: Settings = None,
@@ -266,6 +266,14 @@ def inspect(
 
 
 @app.command()
+def export(model: Model, out: Annotated[Path, Argument(metavar="DIR")]) -> None:
+    """Write a fine-tuned model as a plain Hugging Face folder."""
+    from dpage import exporting
+
+    exporting.export(model, out)
+
+
+@app.command()
 def init(
     folder: Annotated[Path, Argument(metavar="DIR")],
     upgrade: Annotated[bool, Option("--upgrade", help="Renew all but params.yaml.")] = False,
@@ -278,7 +286,9 @@ def init(
 
 @app.command()
 def bench(
-    only: Annotated[list[str] | None, Option(help="training, eole, scoring or serving.")] = None,
+    only: Annotated[
+        list[str] | None, Option(help="training, eole, scoring, serving or generating.")
+    ] = None,
     eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
     small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,
 ) -> None:

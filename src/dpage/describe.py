@@ -37,7 +37,10 @@ def held_out_summary(folder: Path) -> str:
     references = [items[source] for source in sources]
     outputs = _from_each_pattern(model, sources)
     lines = [f"On {len(sources)} held-out sources:", f"{'':16}  BLEU   iBLEU  SARI   copies"]
-    for name, rows in (("this model", outputs), ("copy the source", [[s] for s in sources])):
+    systems = {"this model": outputs}
+    if earlier := getattr(model.model.settings, "adapts", None):
+        systems["before adapting"] = _from_each_pattern(load(earlier), sources)
+    for name, rows in (systems | {"copy the source": [[s] for s in sources]}).items():
         scores = metrics.score(sources, rows, references, tokenize=TOKENIZE)
         means = (f"{fmean(scores[key]):6.3f}" for key in ("bleu", "ibleu", "sari"))
         lines.append(f"{name:16} {' '.join(means)}  {scores['copies']:.1%}")

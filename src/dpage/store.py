@@ -21,6 +21,7 @@ from dpage.rewriting.conventions import Conventions
 if TYPE_CHECKING:
     from dpage.backbones.lstm.backbone import Lstm
     from dpage.backbones.pretrained.backbone import Pretrained
+    from dpage.backbones.pretrained.network import Network
 
 READY = Path(__file__).parent / "english" / "model"
 NEWEST_FORMAT = 3  # formats 1 and 2 hold an LSTM, and 3 an adapter for a pretrained base
@@ -79,7 +80,7 @@ def generator(stored: Stored, device: str | None) -> Generator:
     from dpage.backbones.pretrained.generator import Int8Model
 
     def save_plain(folder: Path) -> None:
-        _pretrained(stored, settings, "cpu").network.save_plain(folder)
+        pretrained_network(stored).save_plain(folder)
 
     ready = converted(settings.base, str(settings.revision), stored.files[WEIGHTS], save_plain)
     return Int8Model(settings, ready, device)
@@ -90,6 +91,11 @@ def load_backbone(folder: Path, device: str | None = None) -> Backbone:
     if isinstance(stored.settings, Training):
         return _lstm(stored, stored.settings, device)
     return _pretrained(stored, stored.settings, device)
+
+
+def pretrained_network(stored: Stored) -> "Network":
+    assert isinstance(stored.settings, FineTuning)
+    return _pretrained(stored, stored.settings, "cpu").network
 
 
 def _lstm(stored: Stored, settings: Training, device: str | None) -> "Lstm":

@@ -9,7 +9,7 @@ from dpage.meaning import check
 from dpage.meaning.training import Example, train_judge
 
 WORDS = ["we", "you", "they", "bought", "got", "were", "by", "red", "old", "cups", "maps"]
-SIZES = {"vocab_size": 300, "d_model": 16}
+SIZES = {"vocab_size": 300, "d_model": 64}
 
 
 def save(folder, model, special, single, pair=None):
@@ -30,24 +30,22 @@ def save(folder, model, special, single, pair=None):
         folder
     )
     torch.manual_seed(0)
-    model().save_pretrained(folder)
+    built = model()
+    for name, weight in built.named_parameters():
+        if "decoder" in name and name.endswith("final_layer_norm.weight"):
+            weight.data *= 3  # or, with its output layer frozen, it could never be sure of a word
+    built.save_pretrained(folder)
     return str(folder)
 
 
 @pytest.fixture(scope="session")
 def tiny_bart(tmp_path_factory):
-    sides = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
+    sides = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
     sizes = {f"{side}_{key}": sides[key] for side in ("encoder", "decoder") for key in sides}
-    config = transformers.BartConfig(**SIZES, **sizes, init_std=0.2, normalize_before=False)
-
-    def bart():
-        model = transformers.BartForConditionalGeneration(config)
-        model.model.decoder.layers[0].final_layer_norm.weight.data *= 4  # so that it can be sure
-        return model
-
+    config = transformers.BartConfig(**SIZES, **sizes, init_std=0.1, normalize_before=False)
     return save(
         tmp_path_factory.mktemp("bart"),
-        bart,
+        lambda: transformers.BartForConditionalGeneration(config),
         ["<s>", "<pad>", "</s>", "<unk>"],
         "<s> $A </s>",
     )
@@ -55,7 +53,7 @@ def tiny_bart(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
-    sizes = {"d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+    sizes = {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}
     config = transformers.T5Config(**SIZES, **sizes, decoder_start_token_id=0)
     return save(
         tmp_path_factory.mktemp("t5"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from dpage.bench import eole, scoring, serving, training
+from dpage.bench import eole, generating, scoring, serving, training
 from dpage.bench.workload import Workload
 from dpage.device import default_device, describe
 from dpage.errors import DpageError
@@ -23,12 +23,13 @@ def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any
         "training": lambda: training.compare(load),
         "scoring": lambda: scoring.compare(200 if small else 20_000),
         "serving": lambda: serving.compare(load, small),
+        "generating": lambda: generating.compare(load),
     }
     if unknown := set(only or ()) - set(parts):
         raise DpageError(f"--only takes {', '.join(parts)}, not {min(unknown)}")
     result: dict[str, Any] = {"hardware": describe(load.device), "torch": torch.__version__}
     result |= {"words": load.words, "hidden": load.hidden, "batch_pairs": load.batch}
-    for name in only or parts:
+    for name in only or [name for name in parts if name != "generating"]:  # it needs a download
         log.info("measuring %s", name)
         try:
             result |= parts[name]()

@@ -37,5 +37,6 @@ class LstmSettings(Config):
 class PretrainedSettings(Config):
     base: str = Field(min_length=1)  # a name on the Hugging Face hub, or a folder
     revision: str | None = None
+    adapts: str | None = None  # a model on this base whose weights training starts from
     rank: int = Field(16, ge=1, le=512)
     dropout: float = Field(0.0, ge=0, lt=1)

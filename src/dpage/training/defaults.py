@@ -56,6 +56,7 @@ FINE_TUNING: dict[str, Any] = {
     "bf16": True,
     "checkpoint_seconds": 60,
 }
+ADAPTING: dict[str, Any] = {"learning_rate": 2e-4, "epochs": 2}  # so as not to forget
 FINE_TUNING_BY_DEVICE: dict[str, dict[str, Any]] = {
     "cpu": {"batch": 300, "shortlist": 6000},
     "cuda": {"batch": 1500},

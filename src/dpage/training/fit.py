@@ -16,9 +16,9 @@ from dpage.data.arrays import Pairs, encode_pairs
 from dpage.data.prepare import read_split
 from dpage.device import default_device, describe
 from dpage.errors import DpageError
-from dpage.layout import VOCABULARY
+from dpage.layout import VOCABULARY, WEIGHTS
 from dpage.patterns import kinds
-from dpage.store import save_model
+from dpage.store import model_folder, read_model, save_model
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
@@ -39,8 +39,13 @@ def start(
     """The untrained backbone that the settings ask for: the same one again on a resume."""
     if isinstance(settings, FineTuning):
         from dpage.backbones.pretrained.backbone import Pretrained  # slow to import
+        from dpage.backbones.pretrained.lora import load_learnt_weights
 
-        return Pretrained(settings, device)
+        pretrained = Pretrained(settings, device)
+        if settings.adapts and not (folder / CHECKPOINT).exists():
+            earlier = read_model(model_folder(Path(settings.adapts)))
+            load_learnt_weights(pretrained.network, earlier.files[WEIGHTS])
+        return pretrained
     if processes.rank() == 0 and not (folder / CHECKPOINT).exists():
         learn_vocabulary(settings, read_split(data, "train"), folder)
     processes.wait()

@@ -24,8 +24,9 @@ from dpage.layout import CONFIG, FILES, WEIGHTS
 from dpage.store import publish
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
-from dpage.training.defaults import FINE_TUNING, FINE_TUNING_BY_DEVICE, suited
+from dpage.training.defaults import ADAPTING, FINE_TUNING, FINE_TUNING_BY_DEVICE, suited
 from dpage.training.fit import fit
+from dpage.training.starting_point import starting_point
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +36,8 @@ HELD_OUT = "test.tsv"
 
 
 def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) -> None:
-    if Path(base := str(given.get("base", ""))).is_dir() and base:
-        given = {**given, "base": str(Path(base).resolve())}  # the model must find it from anywhere
+    if base := given.get("base"):
+        given = {**given, **starting_point(str(base), given)}
     # Refuses a wrong key before a long read.
     _settings(given, {} if base else suited([("", "")], 1, "cpu"))
     work = out / WORK
@@ -91,7 +92,8 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     log.info("read %d pairs: %d to train on, %d to validate, %d held out", stats["read"], *counts)
     for reason, count in stats["dropped"].items():
         log.warning("dropped %d: %s", count, reason)
-    warn_if_few(stats["pairs"]["train"], file.path)
+    if not given.get("adapts"):  # which takes only a few hundred
+        warn_if_few(stats["pairs"]["train"], file.path)
     with (data / "train.tsv").open("rb") as pairs:
         digest = hashlib.file_digest(pairs, "sha256").hexdigest()
 
@@ -137,7 +139,8 @@ def _chosen(given: Mapping[str, Any], data: Path, pairs: int) -> dict[str, Any]:
     if "base" not in given:
         return suited(read_split(data, "train"), pairs, device)
     revision = given.get("revision") or hub.revision_of(given["base"])
-    return FINE_TUNING | FINE_TUNING_BY_DEVICE[device] | {"revision": revision}
+    gentler = ADAPTING if given.get("adapts") else {}
+    return FINE_TUNING | FINE_TUNING_BY_DEVICE[device] | gentler | {"revision": revision}
 
 
 def _settings(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> Training | FineTuning:

@@ -15,12 +15,14 @@ from dpage import DpageError
 from dpage.backbones.pretrained import hub
 from dpage.config.settings import Decoding
 from dpage.data.arrays import encode_pairs
+from dpage.describe import held_out_summary
+from dpage.exporting import export
 from dpage.meaning.judge import Judge
 from dpage.meaning.network import JudgeNetwork
 from dpage.store import load_backbone, load_model
 
 PAIRS = "we bought cups\twe got cups\nwe bought cups\tcups were bought by we\n"
-LEARNS = {"patterns": 2, "rank": 8, "epochs": 80, "learning_rate": 0.02}
+LEARNS = {"patterns": 2, "rank": 16, "epochs": 40, "learning_rate": 0.006}
 
 
 @pytest.fixture(scope="module", params=["tiny_bart", "tiny_t5"])
@@ -43,13 +45,13 @@ def test_each_pattern_learns_its_own_target_and_is_named_for_it(learnt, no_downl
 
 
 def test_int8_gives_the_scores_that_training_would(learnt):
-    backbone, source = load_backbone(learnt), "we bought cups"
+    backbone, source = load_backbone(learnt), "we bought maps"
     for pattern, own in enumerate(
         load_model(learnt).candidates([source], [0, 1], Decoding(), 1)[0]
     ):
         pairs = encode_pairs([(source, own[0].text)], backbone.tokens, 50)
         loss = backbone.read(pairs, np.arange(1))(torch.tensor([[pattern]])).item()
-        assert own[0].score == pytest.approx(-loss, rel=0.1, abs=0.1)
+        assert own[0].score == pytest.approx(-loss, rel=0.2, abs=0.05)
 
 
 def test_a_users_markers_stay_text(learnt):
@@ -62,6 +64,26 @@ def test_a_converted_model_answers_without_torch(learnt):
     load_model(learnt)
     code = "import sys, dpage; dpage.load(sys.argv[1]); print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code, learnt], text=True) == "False\n"
+
+
+def test_the_code_on_an_exported_models_card_gives_the_same_outputs(learnt, tmp_path):
+    export(learnt, tmp_path / "shared")
+    card, names = (tmp_path / "shared/README.md").read_text(), {"folder": tmp_path / "shared"}
+    exec(card.split("```python")[1].split("```")[0], names)
+    outputs = [names["rewrite"]("we bought cups", f"<pattern_{k}>") for k in (1, 2)]
+    assert outputs == ["we got cups", "cups were bought by we"]
+    assert not any(b"we bought" in path.read_bytes() for path in (tmp_path / "shared").iterdir())
+    with pytest.raises(DpageError, match="not an empty folder"):
+        export(learnt, tmp_path / "shared")
+
+
+def test_adapting_starts_from_what_a_model_knows(learnt, tmp_path, no_download):
+    (pairs := tmp_path / "p.tsv").write_text("".join(f"you {n}\tthey {n}\n" for n in range(20)))
+    adapted = dpage.train(pairs, tmp_path / "m", base=str(learnt), epochs=1)
+    assert adapted.paraphrase(["we bought cups"], [1], distinct=False) == [["we got cups"]]
+    assert "before adapting" in held_out_summary(tmp_path / "m")
+    with pytest.raises(DpageError, match="has patterns=2, which adapting it cannot change"):
+        dpage.train(pairs, tmp_path / "n", base=str(learnt), patterns=3)
 
 
 def test_the_folder_is_format_3_and_knows_its_base(tiny_bart, tmp_path, monkeypatch):

@@ -99,6 +99,7 @@ class Network(nn.Module):
             eos_token_id=self.tokens.end,
             pad_token_id=self.tokenizer.pad_token_id,
             suppress_tokens=sorted({*self.tokens.special, *rows} - {self.tokens.end}),
+            renormalize_logits=True,  # as in training, where the patterns' tokens have no share
         )
         self.base.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
