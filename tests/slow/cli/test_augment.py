@@ -40,7 +40,9 @@ def test_the_recipe_gives_one_table_from_the_command_and_from_python(cli, tmp_pa
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL))
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/stored/format-2", "english")  # a folder of that name wins
-    Path("intents.csv").write_text(blocks["csv"])
+    # The stored model is a toy, whose rewrites of any other kind of text are dropped as faulty.
+    rows = [blocks["csv"].splitlines()[0], "Zoë has 42 cats.,few", "Ravi has 7000 cats.,many"]
+    Path("intents.csv").write_text("\n".join(rows), encoding="utf-8")
     done = cli(*shlex.split(blocks["sh"])[1:])
     assert (done.returncode, done.stdout) == (0, ""), done.stderr
     assert "2/2" in done.stderr
