@@ -21,7 +21,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
       recipe: fast
       comparison:
         seeds: {meteor: [1, 2, 3], meteor-pairs: [1, 2, 3]}
-        meaning: sentence-transformers/all-MiniLM-L6-v2  # needs the extra [meaning]; null does without
+        meaning: sentence-transformers/all-MiniLM-L6-v2  # null does without
       sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
       translators: {corpus: bible, seeds: [1, 2, 3]}
       english:  # `snakemake english`: the ready model, in about two hours

@@ -2,11 +2,10 @@
 
 import pytest
 import torch
-import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from dpage.meaning import check
-from dpage.meaning.training import Example, train_judge
+from dpage.meaning.mistakes import Example
 
 WORDS = ["we", "you", "they", "bought", "got", "were", "by", "red", "old", "cups", "maps"]
 SIZES = {"vocab_size": 300, "d_model": 64}
@@ -14,6 +13,8 @@ SIZES = {"vocab_size": 300, "d_model": 64}
 
 def save(folder, model, special, single, pair=None):
     """With a byte-level tokenizer, whose `special` tokens take the first ids."""
+    import transformers
+
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()
@@ -40,6 +41,8 @@ def save(folder, model, special, single, pair=None):
 
 @pytest.fixture(scope="session")
 def tiny_bart(tmp_path_factory):
+    import transformers  # slow, and most tests do without it
+
     sides = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
     sizes = {f"{side}_{key}": sides[key] for side in ("encoder", "decoder") for key in sides}
     config = transformers.BartConfig(**SIZES, **sizes, init_std=0.1, normalize_before=False)
@@ -53,6 +56,8 @@ def tiny_bart(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
+    import transformers
+
     sizes = {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}
     config = transformers.T5Config(**SIZES, **sizes, decoder_start_token_id=0)
     return save(
@@ -65,6 +70,8 @@ def tiny_t5(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_roberta(tmp_path_factory):
+    import transformers
+
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
     sizes |= {"num_hidden_layers": 1, "max_position_embeddings": 514, "initializer_range": 0.2}
     classes = dict(enumerate(["contradiction", "entailment", "neutral"]))
@@ -82,6 +89,8 @@ def tiny_roberta(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_judge(tmp_path_factory, tiny_roberta):
     """It has learnt that a rewrite must not speak of maps."""
+    from dpage.meaning.training import train_judge
+
     folder = tmp_path_factory.mktemp("judge")
     examples = [
         Example(f"{who} bought cups", f"{who} got {thing}", thing != "maps")

@@ -7,9 +7,8 @@ from random import Random
 
 from dpage.english.corpus import USABLE, rows, written
 from dpage.meaning.check import PLAIN_ENGLISH
-from dpage.meaning.mistakes import spoil
+from dpage.meaning.mistakes import Example, spoil
 from dpage.meaning.rules import fault
-from dpage.meaning.training import Example
 
 LABELLED = "labelled.tsv"
 

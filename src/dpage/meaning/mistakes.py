@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import NamedTuple
 
 Words = list[str]
 
@@ -16,6 +17,12 @@ _MISFIT |= {"be": "been", "been": "be", "have": "having", "of": "at", "to": "of"
 _DETERMINERS = {"the", "a", "an", "my", "your", "our", "their", "his", "her", "its", "this"}
 _OPENERS = {"because", "if", "when", "after", "before", "while", "but", "and", "so", "which"}
 _OPENERS |= {"unless", "until", "since", "although", "for", "in", "on", "at", "with", "from", "by"}
+
+
+class Example(NamedTuple):
+    source: str
+    rewrite: str
+    sound: bool
 
 
 def spoil(rewrite: str, other: str, random: Random) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,18 +17,13 @@ from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.device import default_device
 from dpage.files import write_bytes, write_json
 from dpage.layout import CONFIG, WEIGHTS
+from dpage.meaning.mistakes import Example
 from dpage.meaning.network import JudgeNetwork
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop
 
 RECIPE = {"model": "seq2seq", "optimiser": "adam", "schedule": "linear", "clip": 1.0, "batch": 16}
-
-
-class Example(NamedTuple):
-    source: str
-    rewrite: str
-    sound: bool
 
 
 class Classifier:

@@ -148,7 +148,7 @@ def other_values(key, value):
 
 def test_changing_any_leaf_that_smoke_uses_changes_the_plan(planned):
     plan = planned(recipes={"fast": {"tied": False}})  # so that each width may change alone
-    before = {name: TARGETS[name].plan(plan.params).fingerprint for name in TARGETS}
+    before = {name: TARGETS[name].plan(plan.params).fingerprint for name in plan.last_jobs}
 
     def changes(key, value):
         nested = value

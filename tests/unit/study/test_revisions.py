@@ -15,15 +15,20 @@ from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
+from unittest.mock import patch
 
 import pytest
 
 from dpage.config.corpus import Real, Synthetic
 from dpage.config.settings import PLUS, Decoding, Training
+from dpage.english import judge_examples
 from dpage.files import write_json
+from dpage.meaning.check import MeaningCheck
+from dpage.patterns.kinds import KINDS
 from dpage.study.jobs import with_jobs_as
 from dpage.study.plan import load_plan
 from dpage.study.stages import STAGES
+from dpage.training.defaults import FINE_TUNING, FINE_TUNING_BY_DEVICE
 
 ROOT = Path(__file__).parents[3]
 STORED, MODEL = ROOT / "tests/stored/stages.json", ROOT / "tests/stored/format-2"
@@ -158,6 +163,61 @@ def report():
     return found | {"headline": read(out / "headline.json")}
 
 
+def english_folder():
+    folder = Path("english")
+    (folder / "written").mkdir(parents=True, exist_ok=True)
+    sentence = "The {} was sent to the harbour with a letter after the {} storms."
+    texts = [[sentence.format(who, n) for n in ("big", "bad")] for who in ("mayor", "cook", "cat")]
+    files = {
+        "written/a.tsv": texts,
+        "development.tsv": [["news", texts[0][0]]],
+        "test.tsv": [["news", "Zoë has 42 cats."]],
+        "labelled.tsv": [[*pair, "usable"] for pair in texts],
+        "read.tsv": [["Zoë has 42 cats.", "Zoë owns 42 cats.", "usable"]],
+        "guessed.tsv": [["Zoë has 42 cats.", "Zoë owns 42 cats.", "b"]],
+    }
+    for name, rows in files.items():
+        (folder / name).write_text(
+            "".join("\t".join(row) + "\n" for row in [rows[0], *rows]), "utf-8"
+        )
+    return str(folder)
+
+
+# The pretrained networks take too long to import, so these two cover what they are trained on,
+# and with which settings.
+def english_model():
+    seen = []
+
+    def train(file, out, settings, overwrite):
+        seen.extend([Path(file.path).read_text("utf-8"), file.valid, file.test])
+
+    with patch("dpage.study.stages.english_model.train_on_file", train):
+        run("english_model", folder=english_folder(), valid=6, settings={})
+    return [*seen, FINE_TUNING, FINE_TUNING_BY_DEVICE, KINDS]
+
+
+def english_judge():
+    folder = Path(english_folder())
+    return [judge_examples.labelled(folder, 1), judge_examples.spoilt(folder, 2, seed=1)]
+
+
+def english_outputs():
+    shutil.copytree(MODEL, "trained/model")
+    inputs = {"folder": english_folder(), "model": "trained", "judge": "none", "options": {}}
+    with patch.object(MeaningCheck, "judge", staticmethod(lambda pairs: [0.9] * len(pairs))):
+        return read(run("english_outputs", **inputs) / "outputs.json")
+
+
+def english_report():
+    source, text = "Zoë has 42 cats.", "Zoë owns 42 cats."
+    record = {"source": source, "paraphrases": [text], "names": ["b"], "alone": [source, text]}
+    write_json(
+        Path("o/outputs.json"), {"names": ["a", "b"], "records": [record | {"kind": "news"}]}
+    )
+    out = run("english_report", folder=english_folder(), outputs="o")
+    return {path.name: path.read_text("utf-8") for path in sorted(out.glob("english/*.csv"))}
+
+
 def defaults():
     kinds = [Training, Decoding, *get_args(Real), *get_args(Synthetic)]
     return {
@@ -169,6 +229,7 @@ def defaults():
 
 
 RESULTS = {make.__name__: make for make in (download, data, train, decode, score, recover, report)}
+RESULTS |= {f.__name__: f for f in (english_model, english_judge, english_outputs, english_report)}
 
 
 def flat(value, key=""):

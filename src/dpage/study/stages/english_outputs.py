@@ -5,22 +5,24 @@ from typing import Any
 
 from tqdm import tqdm
 
-from dpage.api import load
 from dpage.english.corpus import rows
 from dpage.files import write_json
 from dpage.meaning.check import MeaningCheck
+from dpage.rewriting.paraphraser import Paraphraser
+from dpage.store import generator, read_model
 
 
 def run(out: Path, folder: str, model: str, judge: str, options: dict[str, Any]) -> None:
-    paraphraser = load(Path(model, "model"))
-    paraphraser.check = MeaningCheck(Path(judge, "judge"))
-    kinds, sources = zip(*rows(Path(folder, "test.tsv")), strict=True)
-    given = list(
-        map(paraphraser.record, paraphraser.stream(tqdm(sources, disable=None), **options))
+    """`options` are those of the product's defaults on which the outputs most depend."""
+    stored, check = read_model(Path(model, "model")), MeaningCheck(Path(judge, "judge"))
+    english = Paraphraser(
+        generator(stored, None), stored.conventions, check, stored.names, english_only=True
     )
-    alone = paraphraser.paraphrase(tqdm(sources, disable=None), distinct=False)
+    kinds, sources = zip(*rows(Path(folder, "test.tsv")), strict=True)
+    given = list(map(english.record, english.stream(tqdm(sources, disable=None), **options)))
+    alone = english.paraphrase(tqdm(sources, disable=None), distinct=False)
     records = [
-        record | {"kind": kind, "alone": own}
+        record | {"kind": kind, "alone": own or [record["source"]] * english.patterns}
         for record, kind, own in zip(given, kinds, alone, strict=True)
     ]
-    write_json(out / "outputs.json", {"names": paraphraser.names, "records": records})
+    write_json(out / "outputs.json", {"names": english.names, "records": records})

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dpage import provenance
-from dpage.config.rewriting import FOR_USERS, Rewriting
+from dpage.config.rewriting import Rewriting
 from dpage.config.study import Params
 from dpage.data.download import checksum
 from dpage.study.jobs import Job
@@ -33,7 +33,7 @@ def plan(params: Params) -> Job:
     model = job("model", texts, shared, settings=english.model)
     judged = [*texts, folder / "labelled.tsv"]
     judge = job("judge", judged, shared | {"spoilt": english.spoilt}, settings=english.judge)
-    defaults = Rewriting.model_validate(FOR_USERS).model_dump(mode="json")
+    defaults = Rewriting().model_dump(include={"beam", "min_meaning"})
     own = {"folder": english.folder}
     outputs = job("outputs", texts[-1:], own, model=model, judge=judge, options=defaults)
     return job("report", [folder / "read.tsv", folder / "guessed.tsv"], own, outputs=outputs)
