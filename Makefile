@@ -10,7 +10,7 @@ test: setup
 	$(BIN)/python -m pytest
 
 test-fast: setup  # needs no workflow run and no download
-	$(BIN)/python -m pytest --ignore tests/slow
+	$(BIN)/python -m pytest --ignore tests/slow -m "not slow"
 
 lint: setup
 	$(BIN)/ruff check .

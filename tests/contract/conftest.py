@@ -15,7 +15,13 @@ BACKBONES = {
 }
 
 
-@pytest.fixture(scope="session", params=BACKBONES)
+def marks(name):
+    return [] if name.startswith("lstm") else [pytest.mark.slow]
+
+
+@pytest.fixture(
+    scope="session", params=[pytest.param(name, marks=marks(name)) for name in BACKBONES]
+)
 def settings(request):
     """What `dpage.train` needs for a tiny model on this backbone."""
     return SHORT | BACKBONES[request.param](request)

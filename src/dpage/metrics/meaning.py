@@ -1,7 +1,6 @@
 """Meaning kept: the cosine between the sentence embeddings of an output and its source."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from itertools import chain
 from unicodedata import normalize
 
@@ -34,14 +33,8 @@ def meaning_kept(sources: Sequence[str], outputs: Rows, model: str) -> list[floa
 
 def _load(model: str) -> Callable[[list[str]], Floats]:
     """A function from texts to their mean-pooled embeddings, of length 1."""
-    try:
-        # By name, so that type checking gives the same result with the extra and without it.
-        transformers = import_module("transformers")
-    except ImportError as error:
-        raise DpageError(
-            "measuring the meaning kept needs transformers: install dpage with its `meaning` extra"
-        ) from error
     import torch
+    import transformers
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     try:

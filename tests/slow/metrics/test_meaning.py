@@ -1,7 +1,5 @@
 """Slow only because transformers takes seconds to import."""
 
-import sys
-
 import pytest
 
 from dpage.errors import DpageError
@@ -47,10 +45,4 @@ def test_a_long_neighbour_changes_nothing(model):
 def test_a_folder_without_a_model_is_named(tmp_path):
     pytest.importorskip("transformers")
     with pytest.raises(DpageError, match="cannot load the embedding model"):
-        meaning_kept(["a"], [["a"]], str(tmp_path))
-
-
-def test_the_missing_extra_is_named(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(DpageError, match="`meaning` extra"):
         meaning_kept(["a"], [["a"]], str(tmp_path))
