@@ -78,7 +78,7 @@ class Conventions:
             output = regex.sub(r"\s*[.?!。？！]+$", "", output)
         if self.spaced is not None and bool(_spaced(source)) != self.spaced:
             output = _with_spacing(output, not self.spaced)
-        if self.case == "sentence" and source.islower():
+        if self.case == "sentence" and source.islower() and source[0].isalpha():
             return output.lower()
         if self.case == "lower" and source != source.lower():
             return _cased_as(source, output)

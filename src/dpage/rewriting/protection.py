@@ -46,7 +46,7 @@ class Disguise:
             if hide or ordered or not _can_be_shown(span, spans, middle):
                 key = span.start if ordered else span.text
                 shown = stand_ins.get(key) or stand_ins.setdefault(key, next(unused))
-                shown = shown.lower() if middle.islower() else shown
+                shown = shown.lower() if middle.islower() and middle[0].isalpha() else shown
             elif quote and span.kind == "term":
                 shown = f"`{shown}`"
             self.originals[shown.lower()] = span.text

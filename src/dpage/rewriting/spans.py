@@ -39,7 +39,7 @@ _PLAIN = [
     rf"(?<![\w/.])(?:~|\.\.?)?(?:/{_FILE})+/?|(?:\b[A-Z]:|\\)(?:\\{_FILE})+\\?",
     rf"(?<![\w./-])[\w.-]++(?:/{_FILE}){{2,}}/?",
     # The name of a file or a site.
-    r"(?<![\w./-])(?:[\w.-]++/[\w-]++|[\w-]{2,}+)(?:\.[a-z]\w+)+(?:/[\w/?=&#%-]*)?",
+    r"(?<![\w./-])(?:[\w.-]++/[\w-]++|(?:\w?\.)?[\w-]{2,}+)(?:\.[a-z]\w+)+(?:/[\w/?=&#%-]*)?",
     r"\{\{.*?\}\}|[$%#]?\{[^{}]+\}|%(?:\(\w+\)|\d+\$)[\d.]*[a-z@]|\$[A-Za-z_]\w*|&#?\w+;",
     r"\[\^?[A-Z\d_]+\]|(?<![\w-])--[a-z][\w-]*(?:=\w+)?|(?<!\w)[@#]\w+",
     rf"\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:,? \d{{4}})?{EDGE}|\b{_MONTH} \d{{4}}\b",
@@ -64,7 +64,8 @@ class Spans:
 
     def __init__(self, terms: tuple[str, ...], expressions: tuple[str, ...], usual: bool) -> None:
         self._finders = [("term", regex.compile(one)) for one in expressions]
-        self._finders += [("term", _any_of(terms))] if terms else []
+        self._terms = _any_of(terms) if terms else None
+        self._finders += [("term", self._terms)] if terms else []
         if usual:
             kinds = {"marked": _MARKED, "ordered": _ORDERED, "plain": _PLAIN}
             self._finders += [(kind, regex.compile(one)) for kind in kinds for one in kinds[kind]]
@@ -72,7 +73,7 @@ class Spans:
     def every(self, text: str) -> Iterator[Span]:
         """Overlapping ones too."""
         for kind, finder in self._finders:
-            for found in finder.finditer(text):
+            for found in finder.finditer(text, overlapped=finder is self._terms):
                 if found[0].strip():
                     words = found["words"] if kind == "marked" else found[0]
                     yield Span(found.start(), found.end(), found[0], kind, words)

@@ -58,6 +58,18 @@ def test_training_slots_only_the_words_that_the_target_keeps():
     assert source[-1] == SUBWORDS.slots[0]
 
 
+def test_without_spaces_an_unseen_name_is_one_slot_and_slots_are_practised():
+    pairs = [
+        (f"怎么{a}我的{b}？", f"如何{a}我的{b}？")
+        for a in "改看删找加存换开"
+        for b in "单址户像称箱票卡"
+    ]
+    chinese = Subwords.learn(pairs, 50)
+    assert chinese.encode("怎么看欧阳锋的密码？").originals == ["欧阳锋", "密码"]
+    assert len(chinese.encode("怎么看我的卡").ids) == len(" 怎么看我的卡")
+    assert any(chinese.slots[0] in chinese.encode_pair(*pair)[1] for pair in pairs)
+
+
 def test_the_special_tokens_names_are_plain_words():
     words = Words.from_bytes(Words.learn([("<unk> </s>", "<pad> null")], 10).to_bytes())
     assert min(words.encode("<unk> </s> <pad> null").ids) >= SPECIALS

@@ -26,7 +26,10 @@ COMMON_WORDS = 100
 PRACTICE = 10  # one in so many of the other kept words is slotted too, so that slots are familiar
 
 # Scripts without spaces have no words to find, so there each character is one.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{So}]"
+_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"[{_SCRIPTS}\p{{So}}]"
+_CHARACTER = regex.compile(rf"[{_SCRIPTS}]")
+_IDEOGRAPH = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}])")
 _RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+"
 _WORD = regex.compile(rf"(?V1)({_RUN}(?:(?:[-.@/]|(?<=\d)[,:](?=\d)){_RUN})*|{_UNSPACED})")
 _OTHER_SPACE = regex.compile(r"(?V1)[[\p{Zs}\t]--[ ]]")
@@ -57,7 +60,9 @@ class Subwords:
         texts = dict.fromkeys(f" {text}" for pair in sample for text in pair)
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter(texts),
+            # Pieces that joined such characters would cut across words, and differ from source to
+            # target, which leaves the pointer nothing to copy.
+            sentence_iterator=(part for text in texts for part in _IDEOGRAPH.split(text) if part),
             model_writer=model,
             model_type="bpe",
             vocab_size=SPECIALS + 256 + len(set("".join(texts))) + size,
@@ -93,13 +98,13 @@ class Subwords:
     def encode(self, text: str) -> Source:
         if not text.strip():
             return Source([], [])
-        parts = _WORD.split(f" {_OTHER_SPACE.sub(self._learnt_or_plain, text)}")
+        parts = self._parts(_OTHER_SPACE.sub(self._learnt_or_plain, text))
         parts[1::2] = map(self._spelling, parts[1::2])
         rare = [word for word in dict.fromkeys(parts[1::2]) if word not in self._rank][:SLOTS]
         return Source(self._ids(parts, rare), rare)
 
     def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
-        source_parts, target_parts = _WORD.split(f" {source}"), _WORD.split(f" {target}")
+        source_parts, target_parts = self._parts(source), self._parts(target)
         kept = set(target_parts[1::2])
         slotted = [
             word
@@ -117,6 +122,19 @@ class Subwords:
                 text += self._pieces.decode([index for index in run if index != UNK])
         return text.removeprefix(" ")
 
+    def _parts(self, text: str) -> list[str]:
+        """Gaps and words in turn. In a script without spaces, a run of rare characters is one."""
+        first, *rest = _WORD.split(f" {text}")
+        parts, open_run = [first], False
+        for word, gap in zip(rest[::2], rest[1::2], strict=True):
+            rare = word not in self._rank and bool(_CHARACTER.match(word))
+            if rare and open_run:
+                parts[-2:] = parts[-2] + word, gap
+            else:
+                parts += word, gap
+            open_run = rare and not gap
+        return parts
+
     def _learnt_or_plain(self, space: regex.Match[str]) -> str:
         """A no-break space, say, that training never showed would reach the network as bytes."""
         return " " if self._pieces.piece_to_id(space[0]) == UNK else space[0]
@@ -124,7 +142,9 @@ class Subwords:
     def _slotted_in_training(self, word: str, source: str) -> bool:
         if word not in self._rank:
             return True
-        common = self._rank[word] < COMMON_WORDS
+        # A small corpus may have hardly a hundred characters, and would leave none to practise on.
+        few = len(self._rank) // 5 if _CHARACTER.match(word) else COMMON_WORDS
+        common = self._rank[word] < min(COMMON_WORDS, few)
         return not common and zlib.crc32(f"{word} {source}".encode()) % PRACTICE == 0
 
     def _ids(self, parts: list[str], slotted: list[str]) -> list[int]:
