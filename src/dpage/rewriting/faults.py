@@ -17,7 +17,7 @@ CHEAP_RULES = ("is garbled", "changes a number", "changes a negation")
 SURE = -1.0  # nats; an output so likely is one that its corpus taught, however long
 LONG_SENTENCE = 20  # words
 
-_THRICE = regex.compile(r"(\S.{1,30}?)\1\1")  # as in "swimimim" and "swim swim swim "
+_THRICE = regex.compile(r"(\D.{1,30}?)\1\1")  # as in "swimimim" and " swim swim swim"
 _CLAUSE_END = regex.compile(
     r"(?i)[,;:—(，；]\s*|\b(?:and|but|because|although|though|while|unless|so|which|if|when)\b"
 )
@@ -25,21 +25,32 @@ _CLAUSE_END = regex.compile(
 
 def cheap_fault(source: str, text: str) -> str | None:
     """In words that follow "it"."""
+    if _echoes(words(text)) > _echoes(words(source)):
+        return "is garbled"
     return next((what for what in CHEAP_RULES if RULES[what](source, text)), None)
+
+
+def _echoes(own: list[str]) -> int:
+    """Phrases of two or three words that are said twice running, such as a Chinese name."""
+    return sum(
+        own[at : at + size] == own[at + size : at + 2 * size]
+        for size in (2, 3)
+        for at in range(len(own))
+    )
 
 
 def runs_on(source: str, candidate: Candidate) -> bool:
     """It loops, or goes far past its source."""
-    if candidate.score > SURE:
-        return False
     text = candidate.text
     before, after = words(source), words(text)
-    return (
-        len(after) > 2 * len(before) + 6
-        or len(text) > 2 * len(source) + 40
-        or _most_repeats(after) > _most_repeats(before)
-        or len(_THRICE.findall(f"{text.lower()} ")) > len(_THRICE.findall(f"{source.lower()} "))
+    old, new = (
+        (_most_repeats(own) - 1, len(_THRICE.findall(f" {whole.lower()} ")))
+        for own, whole in ((before, source), (after, text))
     )
+    if new[0] > old[0] or new[1] > old[1]:
+        return True
+    taught = candidate.score > SURE and not any(new)  # a model may be very sure of a loop
+    return not taught and (len(after) > 2 * len(before) + 6 or len(text) > 2 * len(source) + 40)
 
 
 def _most_repeats(words: list[str]) -> int:

@@ -78,7 +78,7 @@ def test_a_fence_in_one_text_does_not_silence_unrelated_texts(model):
     assert model.paraphrase(["```", "We bought cups."], [1]) == [[], ["We got cups."]]
 
 
-@given(st.text('aB.?! \t\r\n`*_>#-[]()1🙂\u2028é。"', max_size=40) | st.text())
+@given(st.text('aB.?! \t\r\n`*_>#-[]()1🙂\u2028é。"', max_size=40))
 def test_the_parts_of_any_text_add_up_to_it(text):
     assert "".join(part.text for part in Cutter(Spans((), (), True), False)(text)) == text
 

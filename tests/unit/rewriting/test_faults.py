@@ -24,6 +24,10 @@ def test_an_output_that_loops_or_runs_on_is_never_chosen(checked, bad):
     assert (result.paraphrases, result.repeated) == (([], []) if checked else ([SOURCE], [True]))
 
 
+def test_a_loop_is_no_better_for_being_likely():
+    assert one(improvised(lambda *_: {"ha " * 30: -0.01}), "ha ha ha").paraphrases == ["ha ha ha"]
+
+
 def test_a_source_may_repeat_itself():
     model = improvised(lambda *_: ["ha ha ha so funny"])
     assert one(model, "ha ha ha very funny").paraphrases == ["ha ha ha so funny"]
@@ -49,6 +53,7 @@ def test_a_text_with_nothing_to_reword_never_reaches_the_model(text, distinct):
     [
         ("why is it not working", "why is it working", "why wo n't it work", "changes a negation"),
         ("is 25 enough", "is 20 enough", "will 25 do", "changes a number"),
+        ("怎么改密码", "如何改密码密码", "如何改密码", "is garbled"),
         ("who is zorb", "who is he", "zorb is who", "loses zorb"),
     ],
 )

@@ -24,6 +24,7 @@ SAMPLE_PAIRS = 1_000_000
 KNOWN_WORD, KNOWN_NUMBER = 3, 20  # the sources that must hold one for it to count as learnt
 COMMON_WORDS = 100
 PRACTICE = 10  # one in so many of the other kept words is slotted too, so that slots are familiar
+RUN_PRACTICE = 3  # and in scripts without spaces, a few characters of one in so many sources
 
 # Scripts without spaces have no words to find, so there each character is one.
 _SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -104,12 +105,13 @@ class Subwords:
         return Source(self._ids(parts, rare), rare)
 
     def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
-        source_parts, target_parts = self._parts(source), self._parts(target)
+        run = self._practice_run(source, target)
+        source_parts, target_parts = self._parts(source, run), self._parts(target, run)
         kept = set(target_parts[1::2])
         slotted = [
             word
             for word in dict.fromkeys(source_parts[1::2])
-            if word in kept and self._slotted_in_training(word, source)
+            if word in kept and (word == run or self._slotted_in_training(word, source))
         ][:SLOTS]
         return self._ids(source_parts, slotted), self._ids(target_parts, slotted)
 
@@ -122,18 +124,33 @@ class Subwords:
                 text += self._pieces.decode([index for index in run if index != UNK])
         return text.removeprefix(" ")
 
-    def _parts(self, text: str) -> list[str]:
+    def _parts(self, text: str, as_rare: str = "") -> list[str]:
         """Gaps and words in turn. In a script without spaces, a run of rare characters is one."""
         first, *rest = _WORD.split(f" {text}")
         parts, open_run = [first], False
         for word, gap in zip(rest[::2], rest[1::2], strict=True):
-            rare = word not in self._rank and bool(_CHARACTER.match(word))
+            rare = (word not in self._rank or word in as_rare) and bool(_CHARACTER.match(word))
             if rare and open_run:
                 parts[-2:] = parts[-2] + word, gap
             else:
                 parts += word, gap
             open_run = rare and not gap
         return parts
+
+    def _practice_run(self, source: str, target: str) -> str:
+        """Now and then, up to three characters that the target keeps, to stand for a rare name."""
+        draw, practised = divmod(zlib.crc32(source.encode()), RUN_PRACTICE)
+        if practised or source.isascii():
+            return ""
+        draw, extra = divmod(draw, 3)
+        # A small corpus may have hardly a hundred characters, which must not all count as common.
+        common = min(COMMON_WORDS, len(self._rank) // 10)
+        runs: list[str] = [
+            run
+            for run in regex.findall(rf"[{_SCRIPTS}]{{{1 + extra}}}", source, overlapped=True)
+            if run in target and all(self._rank.get(one, common) >= common for one in run)
+        ]
+        return runs[draw % len(runs)] if runs else ""
 
     def _learnt_or_plain(self, space: regex.Match[str]) -> str:
         """A no-break space, say, that training never showed would reach the network as bytes."""
@@ -142,9 +159,7 @@ class Subwords:
     def _slotted_in_training(self, word: str, source: str) -> bool:
         if word not in self._rank:
             return True
-        # A small corpus may have hardly a hundred characters, and would leave none to practise on.
-        few = len(self._rank) // 5 if _CHARACTER.match(word) else COMMON_WORDS
-        common = self._rank[word] < min(COMMON_WORDS, few)
+        common = self._rank[word] < COMMON_WORDS
         return not common and zlib.crc32(f"{word} {source}".encode()) % PRACTICE == 0
 
     def _ids(self, parts: list[str], slotted: list[str]) -> list[int]:
