@@ -25,9 +25,12 @@ _CLAUSE_END = regex.compile(
 
 def cheap_fault(source: str, text: str) -> str | None:
     """In words that follow "it"."""
-    if _echoes(words(text)) > _echoes(words(source)):
+    before, after = words(source), words(text)
+    if _echoes(after) > _echoes(before):
         return "is garbled"
-    return next((what for what in CHEAP_RULES if RULES[what](source, text)), None)
+    # To that rule all that is long is garbled, but what `runs_on` lets pass was taught to be long.
+    rules = CHEAP_RULES[1:] if _far_longer(before, after) else CHEAP_RULES
+    return next((what for what in rules if RULES[what](source, text)), None)
 
 
 def _echoes(own: list[str]) -> int:
@@ -50,7 +53,11 @@ def runs_on(source: str, candidate: Candidate) -> bool:
     if new[0] > old[0] or new[1] > old[1]:
         return True
     taught = candidate.score > SURE and not any(new)  # a model may be very sure of a loop
-    return not taught and (len(after) > 2 * len(before) + 6 or len(text) > 2 * len(source) + 40)
+    return not taught and (_far_longer(before, after) or len(text) > 2 * len(source) + 40)
+
+
+def _far_longer(before: list[str], after: list[str]) -> bool:
+    return len(after) > 2 * len(before) + 6
 
 
 def _most_repeats(words: list[str]) -> int:
