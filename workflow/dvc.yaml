@@ -1,5 +1,6 @@
 # The long targets, which a plain `dvc repro` leaves out: `dvc repro workflow/dvc.yaml:run@sweeps`.
-# The next plain `dvc repro` takes their tables into report.html, and versions their jobs.
+# The next plain `dvc repro` takes their tables into report.html, and versions their jobs. These
+# stages version none, so with `dvc exp run --queue` or `--temp` only their results are kept.
 vars:
   - ../params.yaml:preset
 

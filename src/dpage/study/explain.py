@@ -94,7 +94,7 @@ def _settings(plan: Plan, values: dict[str, Any], origins: dict[str, str]) -> It
 
 
 def _why(plan: Plan, job: Job) -> str:
-    if damage := plan.finished.damage(job.name):
+    if damage := plan.finished.damage(job.name) or plan.finished.outdated(job.name):
         return damage
     stage = STAGES[job.stage]
     if stage.resumes and (SCRATCH / job.name).is_dir():

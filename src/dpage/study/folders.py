@@ -10,7 +10,7 @@ from dpage.errors import DpageError
 from dpage.files import atomic
 from dpage.provenance import MANIFEST
 from dpage.study.jobs import fingerprint_in
-from dpage.study.stages import PHASES
+from dpage.study.stages import PHASES, STAGES, Stage
 
 JOBS = Path("jobs")
 SCRATCH = Path("scratch")  # for unfinished work: neither Snakemake nor DVC deletes from it
@@ -24,10 +24,14 @@ def job_folders(base: Path) -> Iterator[Path]:
 
 
 class Finished:
-    """The jobs on disk, by their names. Each folder's checksums are read once."""
+    """The jobs on disk, by their names. Each folder's checksums are read once.
+
+    A folder is *sound* if its files are those of its manifest, and its inputs those that it read.
+    """
 
     def __init__(self) -> None:
         self._damage: dict[Path, str | None] = {}
+        self._outdated: dict[Path, str | None] = {}
 
     @cached_property
     def folders(self) -> dict[str, list[Path]]:
@@ -48,10 +52,19 @@ class Finished:
         copies = [JOBS / name] if JOBS / name in self._copies(name) else self._copies(name)
         return next((folder for folder in copies if not self._checked(folder)), None)
 
+    def outdated(self, name: str) -> str | None:
+        """Which input has changed under a copy of the job, if any has."""
+        return next(filter(None, map(self._changed_input, self._copies(name))), None)
+
+    def spare(self, name: str) -> Path | None:
+        """A sound copy of a model, to be copied back in place of training it again."""
+        copies = [SCRATCH / name, *self._copies(name)] if _stage(name).resumes else []
+        return next((folder for folder in copies if not self._checked(folder)), None)
+
     def require(self, name: str) -> Path:
         if folder := self.find(name):
             return folder
-        fault = self.damage(name) or f"{JOBS / name} is missing"
+        fault = self.damage(name) or self.outdated(name) or f"{JOBS / name} is missing"
         raise DpageError(f"{fault}; run the workflow again, which makes it anew")
 
     def _copies(self, name: str) -> list[Path]:
@@ -60,7 +73,28 @@ class Finished:
     def _checked(self, folder: Path) -> str | None:
         if folder not in self._damage:
             self._damage[folder] = provenance.damage(folder)
-        return self._damage[folder]
+        return self._damage[folder] or self._changed_input(folder)
+
+    def _changed_input(self, folder: Path) -> str | None:
+        if folder not in self._outdated:
+            inputs = (provenance.read_manifest(folder / MANIFEST) or {}).get("inputs", {})
+            changes = (self._change(name, read) for name, read in inputs.items())
+            change = next(filter(None, changes), None)
+            self._outdated[folder] = change and f"{folder} is out of date: its input {change}"
+        return self._outdated[folder]
+
+    def _change(self, name: str, read: str) -> str | None:
+        """How an input differs from what was read of it, or will once the workflow has made it."""
+        if present := self.find(name) or self.spare(name):
+            return f"{name} has changed" if contents(present) != read else None
+        # A model records its seconds, so it never comes out the same. Any other job that is
+        # merely lost should, and if it does not, `require` stops whatever would build on it.
+        differs = _stage(name).resumes or self.outdated(name)
+        return f"{name} has to be made again" if differs else None
+
+
+def _stage(name: str) -> Stage:
+    return next(stage for stage in STAGES.values() if name.startswith(f"{stage.root}/"))
 
 
 def publish(source: Path, folder: Path, manifest: Path | None = None) -> None:

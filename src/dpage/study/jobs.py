@@ -17,6 +17,7 @@ class Job:
     arguments: dict[str, Any]  # of the stage's `run`, which gets each Job among them as a folder
     chosen: Chosen = field(default_factory=Chosen)
     decisive: dict[str, Any] | None = None  # what the fingerprint covers, if not the arguments
+    files: dict[str, str] = field(default_factory=dict)  # the checksum of each user's file it reads
 
     @cached_property
     def fingerprint(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dpage.errors import DpageError
+from dpage.study.layers import SYSTEM
 from dpage.study.params import COMMAND_LINE, PARAMS, leaves, parse_params
 from dpage.study.plan import Plan, listed
 from dpage.study.scaffold import template
@@ -30,7 +31,7 @@ def no_effect(plan: Plan) -> list[str]:
             losses[place] = plan.preset.replaced[place], ""
         elif place in edited and place not in losses:
             unused.append(place)
-    warnings = [*_grouped(plan, losses), *_idle(plan, edited)]
+    warnings = [*_grouped(plan, losses), *_idle(plan, edited), *_refused(plan, edited)]
     if unused:
         warnings.append(f"{_subject(plan, unused)}: not used by the preset {plan.params.preset}")
     if plan.params.pin:
@@ -45,8 +46,7 @@ def unused_places(plan: Plan) -> list[str]:
     """Where values stand that no job of any target takes."""
     preset, params = plan.preset, plan.params
     used = _used(plan)
-    refused = tuple(f"{name}." for name in plan.refusals)
-    keys = [key for key in preset.places if key.startswith(FOR_JOBS + refused) and key not in used]
+    keys = [key for key in preset.places if key.startswith(FOR_JOBS) and key not in used]
     if all(case.tasks for case in params.sweeps.cases.values()):
         keys.append("sweeps.tasks")
     written = [place for place, _ in leaves({"presets": plan.file.values["presets"]})]
@@ -72,9 +72,12 @@ def _losses(plan: Plan) -> dict[str, tuple[str, str]]:
         if not _is_default(loser) and not winner.startswith(COMMAND_LINE)
     }
     beaten = [(*pair, job) for job in plan.every_job() for pair in job.chosen.beaten]
-    for loser, winner, job in beaten:
+    # The first winner is the one named, so those that a user can edit come first.
+    for loser, winner, job in sorted(beaten, key=lambda one: one[1] not in preset.places):
         if loser not in preset.places:
             continue
+        if winner == SYSTEM and loser.endswith(".layers"):
+            winner = "depths"
         # That `plus`, an ablation or a target changes a value for its own models is their purpose.
         surprising = winner.startswith("sizes.") or loser.startswith("training.")
         if loser not in used or surprising:
@@ -116,6 +119,14 @@ def _idle(plan: Plan, edited: set[str]) -> Iterator[str]:
             if place in edited and all(model.values[other] == value for model in takers):
                 winner = plan.preset.place(takers[0].origins[other])
                 yield f"{_subject(plan, [place])}: {winner} is {value}"
+
+
+def _refused(plan: Plan, edited: set[str]) -> Iterator[str]:
+    """Only after an edit of the target's section, since a user may well do without the target."""
+    for name, reason in plan.refusals.items():
+        keys = (key for key in plan.preset.places if key.startswith(f"{name}."))
+        if edited.intersection(map(plan.preset.place, keys)):
+            yield f"the target {name} cannot run: {reason}"
 
 
 def _edited(plan: Plan) -> set[str]:

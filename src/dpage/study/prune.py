@@ -4,11 +4,13 @@ import logging
 import shutil
 from pathlib import Path
 
+from dpage.errors import DpageError
 from dpage.study.folders import JOBS, SCRATCH, VERSIONED, job_folders
 from dpage.study.jobs import fingerprint_in
 from dpage.study.params import preset_names
 from dpage.study.plan import Plan
-from dpage.study.stages import PHASES
+from dpage.study.stages import PHASES, STAGES
+from dpage.study.targets import TARGETS
 
 log = logging.getLogger(__name__)
 
@@ -17,10 +19,25 @@ def prunable(plan: Plan) -> list[Path]:
     bases = (JOBS, SCRATCH, *(VERSIONED / phase for phase in PHASES))
     folders = sorted(folder for base in bases for folder in job_folders(base))
     folders = [folder for folder in folders if fingerprint_in(folder.name) not in plan.jobs]
+    plans = [plan]
     for name in preset_names(plan.file, {}) if folders else ():
-        named = Plan(plan.file, {"preset": name}).jobs
-        folders = [folder for folder in folders if fingerprint_in(folder.name) not in named]
+        plans.append(other := Plan(plan.file, {"preset": name}))
+        folders = [folder for folder in folders if fingerprint_in(folder.name) not in other.jobs]
+    for one in plans:
+        _stop_if_in_doubt(one, folders)
     return folders
+
+
+def _stop_if_in_doubt(plan: Plan, folders: list[Path]) -> None:
+    """A refused target names no jobs, so a slip in its section would cost it all its models."""
+    for name, reason in plan.refusals.items():
+        absent = getattr(plan.params, name, True) is None  # the preset has no such section
+        roots = {STAGES[stage].root for stage in TARGETS[name].stages}
+        if not absent and any(folder.parts[-3] in roots for folder in folders):
+            raise DpageError(
+                f"{reason}; mend or remove the section {name}, or prune cannot tell "
+                f"which jobs it needs under the preset {plan.params.preset}"
+            )
 
 
 def prune(plan: Plan) -> None:

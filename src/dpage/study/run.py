@@ -11,8 +11,10 @@ from typing import Any
 from filelock import FileLock
 
 from dpage import provenance
+from dpage.data.download import checksum
 from dpage.data.lines import reading
 from dpage.errors import DpageError
+from dpage.files import write_json
 from dpage.provenance import MANIFEST
 from dpage.study.folders import SCRATCH, Finished, contents, publish
 from dpage.study.gpus import own_gpu, visible_gpus
@@ -22,6 +24,7 @@ from dpage.study.stages import STAGES
 log = logging.getLogger(__name__)
 
 INPUT = "folder of"  # in a spec, {INPUT: name} stands for where that job is
+BEGUN_ON = ".inputs.json"  # in a scratch folder: the inputs of the work so far
 
 
 def run_job(path: Path) -> None:
@@ -38,13 +41,12 @@ def run_job(path: Path) -> None:
     arguments = json.loads(json.dumps(spec["arguments"]), object_hook=with_folders)
     # Locked, because a job may outlive the Snakemake that started it.
     with FileLock(SCRATCH / "locks" / f"{fingerprint_in(spec['name'])}.lock"):
-        copies = [work, *finished.folders.get(fingerprint_in(spec["name"]), [])]
-        spare = next((one for one in copies if stage.resumes and not provenance.damage(one)), None)
-        if spare:
+        if spare := finished.spare(spec["name"]):
             log.info("already trained, in %s", spare)
         else:
-            if not stage.resumes or (work / MANIFEST).exists():  # finished once, but damaged since
+            if not (stage.resumes and _can_go_on(work, inputs)):
                 shutil.rmtree(work, ignore_errors=True)
+            write_json(work / BEGUN_ON, inputs)
             _run_stage(spec, work, arguments)
             facts = {key: spec[key] for key in ("stage", "revision", "settings")}
             mark = {"fingerprint": fingerprint_in(spec["name"])}
@@ -53,6 +55,13 @@ def run_job(path: Path) -> None:
             publish(spare or work, Path(spec["folder"]), Path(spec["manifest"]))
         if not stage.resumes:
             shutil.rmtree(work)
+
+
+def _can_go_on(work: Path, inputs: dict[str, str]) -> bool:
+    """Not from work that was finished but is no longer sound, or was begun on other inputs."""
+    begun_on = work / BEGUN_ON
+    same = not begun_on.exists() or json.loads(begun_on.read_bytes()) == inputs
+    return same and not (work / MANIFEST).exists()
 
 
 def _read_spec(path: Path) -> dict[str, Any]:
@@ -76,5 +85,15 @@ def _run_stage(spec: dict[str, Any], work: Path, arguments: dict[str, Any]) -> N
         # torch reads these when it is imported, which is why the stage is imported only now.
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
         os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(spec["threads"])
-        work.mkdir(parents=True, exist_ok=True)
-        import_module(f"dpage.study.stages.{spec['stage']}").run(work, **arguments)
+        stage = import_module(f"dpage.study.stages.{spec['stage']}")
+        _check_files(spec)
+        stage.run(work, **arguments)
+    if not STAGES[spec["stage"]].resumes:  # a training has read its files by the time it begins
+        _check_files(spec)
+
+
+def _check_files(spec: dict[str, Any]) -> None:
+    """The job is named by what the user's files held when it was planned."""
+    for path, planned in spec.get("files", {}).items():
+        if checksum(Path(path)) != planned:
+            raise DpageError(f"{path}: has changed since this run was planned; run again")

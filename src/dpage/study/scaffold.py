@@ -18,6 +18,8 @@ PARTS = (
     *("workflow/rules", "workflow/dvc.yaml", "profiles"),
 )
 PACKAGE = Path(__file__).parents[1]
+# In version 0.1's .gitignore. No later line can bring back headline.json from an ignored folder.
+RETIRED = b"/results/smoke/"
 
 
 def template() -> Path:
@@ -54,5 +56,5 @@ def lay_out(folder: Path, upgrade: bool = False) -> str:
 
 
 def _with_lines(present: bytes, ours: bytes) -> bytes:
-    lines = present.splitlines()
+    lines = [line for line in present.splitlines() if line != RETIRED]
     return b"\n".join([*lines, *(line for line in ours.splitlines() if line not in lines), b""])

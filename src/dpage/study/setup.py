@@ -67,7 +67,8 @@ class Setup:
         arguments: dict[str, Any] = {"corpus": corpus.model_dump()}
         if not corpus.synthetic:
             arguments["download"] = self._download(chosen)
-        return Job("data", self._label("split"), arguments, chosen, decisive)
+        planned = dict(zip(map(Path.as_posix, files), decisive[CONTENT], strict=True))
+        return Job("data", self._label("split"), arguments, chosen, decisive, planned)
 
     def _download(self, corpus: Chosen) -> Job:
         own = self.corpus.kind == "toy" or self.corpus.local_files()

@@ -25,6 +25,7 @@ def job_spec(plan: Plan, job: Job, name: str | None = None) -> Spec:
         "manifest": (folder / provenance.MANIFEST).as_posix(),
         "settings": job.chosen.values,
         "arguments": with_jobs_as(lambda one: {INPUT: plan.name(one)}, job.arguments),
+        "files": job.files,
         "device": plan.params.device if stage.network else "cpu",
         "threads": plan.params.threads,
     }

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -66,7 +67,8 @@ def test_an_experiment_on_a_presets_own_value_trains_and_shows_its_metrics(locke
     results = json.loads(project.one("results/smoke/manifest.json").read_text())
     assert results["settings"]["sizes.real.epochs"] == 3
 
-    table = project.run("dvc exp show --only-changed --drop .versioned")
+    (command,) = re.findall(r"^dvc exp show.*", (ROOT / "docs/workflow.md").read_text(), re.M)
+    table = project.run(command)
     assert max(map(len, table.splitlines())) < 160
     rows = list(csv.DictReader(project.run("dvc exp show --only-changed --csv").splitlines()))
     (longer,), baseline = [row for row in rows if row["Experiment"] == "longer"], rows[1]

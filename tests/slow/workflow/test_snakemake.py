@@ -90,6 +90,13 @@ def test_damaged_and_deleted_files_are_made_again_and_nothing_is_trained(copy):
     assert copy.contents("jobs/models", "results/smoke/tables") == before
 
 
+def test_the_jobs_after_a_model_that_is_trained_anew_run_again_in_the_same_run(copy):
+    for base in ("jobs", "scratch"):
+        shutil.rmtree(copy.one(f"{base}/models/toy/noise-*"))
+    assert copy.jobs(copy.AS_TYPED) == {"training": 1, "decoding": 1, "scoring": 1, "writing": 1}
+    assert not copy.jobs()
+
+
 def test_a_clusters_node_runs_the_job_that_it_is_sent(copy):
     """With the options that Snakemake gives a node, and the spec that the login node wrote."""
     scores = copy.one("jobs/scores/toy/copy-*/scores.json")
@@ -143,6 +150,10 @@ def test_pruning_removes_only_the_jobs_that_are_no_longer_named(copy, tmp_path):
     (tmp_path / "my env").symlink_to(Path(sys.executable).parents[1])
     prune = f"'{tmp_path}/my env/bin/python' -m snakemake prune --cores 1"
     before = copy.contents("jobs")
+    # With these short lists, there is no D-PAGE+4 for the shipped ablations to vary.
+    assert "ablations.rule-min: needs a parent" in copy.run(prune, ok=False)
+    copy.edit(ablations=None)
+    copy.edit(ablations={})
     copy.run(f"{prune} --config 'plus={{lexicon: 2}}'")
     assert copy.contents("jobs") == before
     listed = copy.run("dpage plan --brief").partition("prune would delete")[2]

@@ -1,3 +1,4 @@
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -41,6 +42,12 @@ def planned():
         return Plan(ParamsFile(Path("params.yaml"), values, original.lines), config or {})
 
     return plan
+
+
+@pytest.fixture
+def english_texts():
+    """As a checkout has them, so that `quick` has the target `english`."""
+    return shutil.copytree(ROOT / "workflow/english", Path("workflow/english"))
 
 
 @pytest.fixture

@@ -3,18 +3,21 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from dpage import DpageError, provenance
+from dpage.study import run as running
 from dpage.study.explain import explain
-from dpage.study.folders import VERSIONED, publish
+from dpage.study.folders import JOBS, SCRATCH, VERSIONED, publish
 from dpage.study.gpus import own_gpu
-from dpage.study.prune import prunable
+from dpage.study.prune import prunable, prune
 from dpage.study.rules import Rules
 from dpage.study.run import run_job
 from dpage.study.snapshot import take_snapshot
 from dpage.study.specs import job_spec, spec_path, target_spec
+from dpage.study.stages import data as data_stage
 from dpage.study.targets import TARGETS
 
 
@@ -105,6 +108,113 @@ def test_a_download_that_has_changed_since_is_named(planned, run, server):
     Path(path).write_text("".join(rules[:30]))
     with pytest.raises(DpageError, match=f"{path}: differs from what was downloaded"):
         run(plan, job(plan, "data", "ppdb/split"))
+
+
+def test_prune_stops_at_a_slip_in_a_targets_section(planned):
+    (model := JOBS / job(planned(), "train", "toy/no-noise").name).mkdir(parents=True)
+    plan = planned(ablations={"unpooled": {"parent": "D-PAGE+4 distnct"}})
+    with pytest.raises(DpageError, match=r"ablations\.unpooled: needs a parent"):
+        prune(plan)
+    assert model.exists()
+    assert list(explain(plan, ["all"], brief=True))[-1].startswith("prune cannot run: ")
+
+
+def test_prune_stops_for_englishs_texts_only_if_it_has_jobs(planned, english_texts):
+    model = SCRATCH / planned(preset="quick").jobs_of("english")[0].name
+    for folder in (model, old := JOBS / "models/toy/old-0123456789ab"):
+        folder.mkdir(parents=True)
+    assert prunable(planned()) == [old]
+    english_texts.rename("moved")
+    with pytest.raises(DpageError, match=r"english\.folder: .* under the preset quick"):
+        prune(planned())
+    model.rmdir()
+    assert prunable(planned()) == [old]
+
+
+@pytest.fixture
+def chain(planned, run, monkeypatch):
+    """A finished split, model, search and score, each of which holds `chain.text`."""
+
+    def write(out, **arguments):
+        chain.found = [path.name for path in out.glob("[!.]*")]
+        (out / "file").write_text(chain.text)
+        if chain.text == "killed":
+            raise KeyboardInterrupt
+
+    def make(job, text):
+        chain.text = text
+        return run(plan, job)
+
+    monkeypatch.setattr(running, "import_module", lambda name: SimpleNamespace(run=write))
+    plan = planned()
+    score = job(plan, "score", "syn-sub/vae-5")
+    search = score.arguments["outputs"]
+    jobs = [split(plan), search.arguments["model"], search, score]
+    chain = SimpleNamespace(jobs=jobs, make=make, to_run=lambda: planned().to_run(jobs))
+    for one in jobs:
+        make(one, "first")
+    return chain
+
+
+@pytest.mark.parametrize("changed", range(3))
+def test_the_jobs_after_one_that_is_made_with_other_bytes_run_again(planned, chain, changed):
+    first, *after = chain.jobs[changed:]
+    shutil.rmtree(SCRATCH / first.name, ignore_errors=True)
+    shutil.rmtree(JOBS / first.name)
+    chain.make(first, "second")
+    assert chain.to_run() == after
+    assert f"its input {first.name} has changed" in "\n".join(explain(planned(), ["all"], True))
+    if after[1:]:
+        with pytest.raises(DpageError, match="is out of date"):
+            chain.make(after[1], "too early")
+    for one in after:  # a model's spare copy does not serve either
+        assert (chain.make(one, "second") / "file").read_text() == "second"
+    assert not chain.to_run()
+
+
+def test_a_split_or_a_model_that_comes_back_the_same_runs_nothing_else(chain):
+    lost = chain.jobs[:2]
+    for one in lost:
+        shutil.rmtree(JOBS / one.name)
+    assert chain.to_run() == lost
+    chain.make(lost[0], "first")
+    chain.make(lost[1], "not used, since there is a spare")
+    assert not chain.to_run()
+
+
+@pytest.mark.parametrize(("pairs", "found"), [("first", ["file"]), ("second", [])])
+def test_a_training_goes_on_only_with_the_pairs_that_it_began_on(chain, pairs, found):
+    data, model = chain.jobs[:2]
+    for base in (JOBS, SCRATCH):
+        shutil.rmtree(base / model.name)
+    with pytest.raises(KeyboardInterrupt):
+        chain.make(model, "killed")
+    chain.make(data, pairs)
+    chain.make(model, "second")
+    assert chain.found == found
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_a_users_file_that_is_edited_after_planning_is_refused(planned, run, monkeypatch, when):
+    def edit(*arguments, **settings):
+        Path("own.tsv").write_text("a\tc\n")
+
+    Path("own.tsv").write_text("a\tb\n")
+    plan = planned(corpora=["own"], data={"own": {"kind": "file", "path": "own.tsv"}})
+    run(plan, job(plan, "download", "local/files"))
+    edit() if when == "before" else monkeypatch.setattr(data_stage, "run", edit)
+    with pytest.raises(DpageError, match=r"own\.tsv: has changed since this run was planned"):
+        run(plan, job(plan, "data", "own/split"))
+    assert not (JOBS / "data").exists()
+
+
+def test_so_is_a_text_of_english(planned, run, english_texts, monkeypatch):
+    monkeypatch.setattr(running, "import_module", lambda name: None)  # which spares torch's import
+    plan = planned(preset="quick")
+    (english_texts / "test.tsv").write_text("edited")
+    for one in plan.jobs_of("english")[:2]:
+        with pytest.raises(DpageError, match=r"test\.tsv: has changed since"):
+            run(plan, one)
 
 
 def test_no_edit_changes_the_file_that_a_running_job_reads(planned):

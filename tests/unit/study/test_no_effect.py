@@ -1,5 +1,6 @@
 """An edit of params.yaml takes effect, or a warning says why not."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -64,6 +65,25 @@ def test_a_value_that_the_preset_beats_gets_a_warning(planned, entry, winner):
 )
 def test_so_does_any_other_value_that_is_not_heeded(planned, entry, ending):
     assert any(warning.endswith(ending) for warning in no_effect(planned(**edit(entry))))
+
+
+@pytest.mark.parametrize(
+    ("entry", "loser", "winner"),
+    [
+        ("recipes.fast.layers=1", "recipes.fast.layers", "presets.quick.sizes.real.layers"),
+        ("recipe=paper", "recipes.paper.layers", "presets.quick.sizes.real.layers"),
+        ("training.layers=3", "presets.quick.sizes.real.layers", "training.layers"),
+    ],
+)
+def test_the_winner_named_for_a_depth_is_a_key_to_edit(planned, entry, loser, winner):
+    warnings = no_effect(planned(preset="quick", **edit(entry)))
+    assert any(re.search(f"{loser}.* no effect: .*{winner}", one) for one in warnings), warnings
+    assert "the system" not in str(warnings)
+
+
+def test_a_slip_that_stops_a_target_gets_the_reason_as_its_warning(planned):
+    (warning,) = no_effect(planned(**edit("ablations.no-noise.parent=D-PAGE+4 distnct")))
+    assert warning.startswith("the target ablations cannot run: params.yaml: ablations.no-noise: ")
 
 
 def test_a_value_of_the_command_line_may_lose_too_but_wins_in_silence(planned):

@@ -85,6 +85,15 @@ def test_a_senseless_ablation_stops_only_its_own_target(planned, title, entry, m
         plan.jobs_of("ablations")
 
 
+@pytest.mark.parametrize("name", ["guessed.tsv", "labelled.tsv", "test.tsv"])
+def test_a_missing_text_of_english_stops_only_that_target(planned, english_texts, name):
+    (english_texts / name).unlink()
+    plan = planned(preset="quick")
+    assert plan.jobs_of("all")
+    with pytest.raises(DpageError, match=f"workflow/english/{name}: no such file"):
+        plan.jobs_of("english")
+
+
 @pytest.mark.parametrize(("recipe", "at_scale"), [({}, True), ({"hidden": 16}, False)])
 def test_only_the_published_settings_are_the_papers_scale(planned, recipe, at_scale):
     plan = planned(preset="paper", recipes={"paper": recipe})

@@ -8,6 +8,7 @@ from dpage import provenance
 from dpage.config.rewriting import Rewriting
 from dpage.config.study import Params
 from dpage.data.download import checksum
+from dpage.errors import DpageError
 from dpage.study.jobs import Job
 from dpage.study.layers import choose
 from dpage.study.setup import CONTENT
@@ -19,16 +20,24 @@ def plan(params: Params) -> Job:
         raise Unavailable(f"params.yaml: the preset {params.preset} has no section english")
     folder = Path(english.folder)
     if not (written := sorted(folder.glob("written/*.tsv"))):
-        raise Unavailable(f"params.yaml: english.folder: {folder} holds no written/*.tsv")
+        raise Unavailable(
+            f"params.yaml: english.folder: {folder} holds no written/*.tsv, "
+            "which come with a checkout of dpage"
+        )
     texts = [*written, folder / "development.tsv", folder / "test.tsv"]
     shared = {"folder": english.folder, "valid": english.valid}
 
-    def job(name: str, files: Iterable[Path], own: dict[str, Any], **arguments: Any) -> Job:
-        content = {CONTENT: provenance.fingerprint([checksum(path) for path in files])}
+    def job(name: str, paths: Iterable[Path], own: dict[str, Any], **arguments: Any) -> Job:
+        try:
+            files = {path.as_posix(): checksum(path) for path in paths}
+        except DpageError as error:
+            raise Unavailable(f"params.yaml: english.folder: {error}") from None
+        content = {CONTENT: provenance.fingerprint(list(files.values()))}
         settings = f"english.{name}", arguments.get("settings", {})
         chosen = choose([("english", own), settings, ("the files", content)])
         decisive = {**own, **arguments, **content, "folder": None}  # the files count by content
-        return Job(f"english_{name}", f"english-{name}/{name}", own | arguments, chosen, decisive)
+        label = f"english-{name}/{name}"
+        return Job(f"english_{name}", label, own | arguments, chosen, decisive, files)
 
     model = job("model", texts, shared, settings=english.model)
     judged = [*texts, folder / "labelled.tsv"]
@@ -47,4 +56,5 @@ TARGET = Target(
         "english/unread.jsonl",
     ],
     keys=("english",),
+    stages=("english_model", "english_judge", "english_outputs", "english_report"),
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dpage.config.study import Params
 from dpage.errors import DpageError
 from dpage.study.jobs import Job
+from dpage.study.stages import STAGES
 
 FORMATS = ("csv", "md", "tex")
 SECTION = "section.html"  # a target's tables, for report.html to take in
@@ -22,6 +23,7 @@ class Target:
     plan: Callable[[Params], Job]
     files: list[str]  # those of its results that are sure to come, below results/PRESET
     keys: tuple[str, ...]  # the keys of params.yaml that choose its jobs
+    stages: tuple[str, ...] = tuple(STAGES)  # that its jobs may be of
 
 
 def tables(folder: str, *stems: str) -> list[str]:
