@@ -12,7 +12,7 @@ from dpage.store import READY, generator, model_folder, read_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
-    """Open `english` or a model's folder, on `device` or else on a GPU if there is one."""
+    """Open `english` or a model's folder, on `device`. Without one, an LSTM takes any GPU."""
     stored = read_model(model_folder(Path(model)))
     check = MeaningCheck() if isinstance(stored.settings, FineTuning) else None
     english = stored.folder == READY

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -84,9 +85,11 @@ def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, A
 
 
 def _from_each_pattern(model: Paraphraser, sources: list[str]) -> list[list[str]]:
-    """Under a meaning check, which would leave some out, each pattern's own best output."""
+    """In place of a meaning check, which would leave some out, each pattern's own best output."""
+    unchecked = copy(model)
+    unchecked.check = None
     shown = tqdm(sources, "scoring", leave=False, disable=None)
-    return model.paraphrase(shown, chunk=8 if model.check else 64, distinct=not model.check)
+    return unchecked.paraphrase(shown, chunk=8 if model.check else 64, distinct=not model.check)
 
 
 def _within_training_length(paraphraser: Paraphraser, texts: list[str]) -> list[str]:

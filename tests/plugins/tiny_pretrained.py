@@ -45,7 +45,7 @@ def tiny_bart(tmp_path_factory):
 
     sides = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
     sizes = {f"{side}_{key}": sides[key] for side in ("encoder", "decoder") for key in sides}
-    config = transformers.BartConfig(**SIZES, **sizes, init_std=0.1, normalize_before=False)
+    config = transformers.BartConfig(**SIZES, **sizes, init_std=0.1)
     return save(
         tmp_path_factory.mktemp("bart"),
         lambda: transformers.BartForConditionalGeneration(config),

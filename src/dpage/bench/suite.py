@@ -14,6 +14,8 @@ from dpage.errors import DpageError
 
 log = logging.getLogger(__name__)
 
+BY_DEFAULT = ("eole", "training", "scoring")  # the others download the ready model's base
+
 
 def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any]:
     """`peer` is a Python that has eole. Without one, the ratios against eole are null."""
@@ -29,12 +31,7 @@ def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any
         raise DpageError(f"--only takes {', '.join(parts)}, not {min(unknown)}")
     result: dict[str, Any] = {"hardware": describe(load.device), "torch": torch.__version__}
     result |= {"words": load.words, "hidden": load.hidden, "batch_pairs": load.batch}
-    for name in only or [name for name in parts if name != "generating"]:  # it needs a download
+    for name in only or BY_DEFAULT:
         log.info("measuring %s", name)
-        try:
-            result |= parts[name]()
-        except DpageError as error:
-            if only or name != "serving":  # which alone needs an extra and a download
-                raise
-            log.warning("left out: %s", error)
+        result |= parts[name]()
     return result

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dpage.meaning.rules import fault
-from dpage.rewriting.conventions import Conventions
+from dpage.rewriting.conventions import Conventions, final_mark
 
 SHIPPED = Path(__file__).parents[1] / "english" / "judge"
 PLAIN_ENGLISH = Conventions("sentence", False, ".?")  # as the judge's training texts are written
@@ -31,7 +31,14 @@ class MeaningCheck:
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Verdict]:
         faults = [fault(*pair) for pair in pairs]
-        fit = PLAIN_ENGLISH.fit
-        sound = [(fit(a), fit(b)) for (a, b), what in zip(pairs, faults, strict=True) if not what]
+        sound = [_plain(*pair) for pair, what in zip(pairs, faults, strict=True) if not what]
         scores = iter(self.judge(sound) if sound else ())
         return [Verdict(0.0, what) if what else Verdict(next(scores)) for what in faults]
+
+
+def _plain(source: str, rewrite: str) -> Pair:
+    """A rewrite with no final mark is given its source's."""
+    source = PLAIN_ENGLISH.fit(source)
+    return source, PLAIN_ENGLISH.fit(
+        rewrite if final_mark(rewrite) else rewrite + final_mark(source)
+    )

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import regex
 
-from dpage.rewriting.conventions import is_question
+from dpage.rewriting.conventions import final_mark, is_question
 from dpage.words import spelt_out, words
 
 _DIGITS = regex.compile(r"\d+(?:[.,:]\d+)*")
@@ -20,13 +20,16 @@ _VALUES |= {word: str(10 * tens) for tens, word in enumerate(_TENS, 3)}
 _NEGATIONS = {"not", "no", "never", "none", "nothing", "nobody", "nowhere", "neither", "without"}
 # A word that can stand for a negation, as in "unable" for "can not" and "yet to" for "not yet".
 _NEGATIVE = regex.compile(
-    r"(?:un(?!der|til|i)|non|dis|mis|im[pm]|in[acdefsv]|ir|il).{3,}|.{3,}less|(?:fail|lack|refus|"
-    r"avoid|prevent|stop|refrain|den[iy]|declin|reject|forb[ia]d|prohibit|absen|ceas|exclu|ignor)"
-    r".*|yet|free|hardly|barely|rarely|seldom|little|few|only|nor|bar(?:red)?|ban(?:ned)?|wrong"
+    r"(?:un(?!der|til|i)|non).{3,}|.{3,}less|(?:fail|lack|refus|avoid|prevent|stop|refrain|den[iy]|"
+    r"declin|reject|forb[ia]d|prohibit|absen|ceas|exclu|ignor|forg[eo]t|miss|a?wait|inabilit|"
+    r"impossib|incorrect|invalid|inadequ|insuffic|ineligib|dislik|disagree|struggl).*|yet|free|"
+    r"hardly|barely|rarely|seldom|little|few|only|nor|bar(?:red)?|ban(?:ned)?|wrong|lost|trouble"
 )
+_PREFIXED = regex.compile(r"(?:dis|mis|im|in|ir|il)(.{4}).*")  # a negation if its stem was negated
 _GENDERED = {"he", "him", "his", "himself"}, {"she", "her", "hers", "herself"}
-_NAME = regex.compile(r"(?<=[^.?!:\"“\s]\s+)\p{Lu}\w+|\b\w+\p{Lu}\w*")
-_SYMMETRIC = {"and", "or", "nor", "but"}
+_NAME = regex.compile(r"(?<=[^.?!:\"“ ] )\p{Lu}\w+|\b(?=\w\w*?\p{Lu})\w+")
+_SYMMETRIC = {"and", "or", "nor", "but", "is", "are", "was", "were"}
+_MOVABLE = {"after", "before", "because", "if", "when", "while", "so", "since", "in", "on", "at"}
 
 
 def fault(source: str, rewrite: str) -> str | None:
@@ -44,7 +47,9 @@ def changes_a_number(source: str, rewrite: str) -> bool:
 
 def changes_a_negation(source: str, rewrite: str) -> bool:
     def lost(before: list[str], after: list[str]) -> bool:
-        stand_ins = sum(bool(_NEGATIVE.fullmatch(word)) for word in set(after) - set(before))
+        new, stems = set(after) - set(before), {word[:4] for word in before}
+        stand_ins = sum(bool(_NEGATIVE.fullmatch(word)) for word in new)
+        stand_ins += sum(match[1] in stems for match in map(_PREFIXED.fullmatch, new) if match)
         counts = [sum(word in _NEGATIONS for word in side) for side in (before, after)]
         return counts[0] > counts[1] + stand_ins
 
@@ -54,8 +59,14 @@ def changes_a_negation(source: str, rewrite: str) -> bool:
 
 def changes_a_name(source: str, rewrite: str) -> bool:
     ours, theirs = (set(regex.findall(r"\w+", text.casefold())) for text in (source, rewrite))
-    lost = any(name.casefold() not in theirs for name in _NAME.findall(source))
-    invented = any(name.casefold() not in ours for name in _NAME.findall(rewrite))
+
+    def lacks(others: set[str], text: str) -> bool:
+        names = {name.casefold() for name in _NAME.findall(" ".join(text.split()))} - {"ok"}
+        if 3 * len(names) > 2 * len(text.split()):  # a title or a shout, whose capitals say nothing
+            return False
+        return any(not {name, f"{name}s", name.removesuffix("s")} & others for name in names)
+
+    lost, invented = lacks(theirs, source), lacks(ours, rewrite)
     # A name may become a pronoun, but "he" may not become "she".
     he, she = (bool(ours & one) for one in _GENDERED)
     turned = he != she and bool(theirs & _GENDERED[he])
@@ -71,7 +82,8 @@ def exchanges_roles(source: str, rewrite: str) -> bool:
     before, after = (side[differing[0] : differing[-1] + 1] for side in (before, after))
     return any(
         after == before[end:] + before[start:end] + before[:start]
-        and not _SYMMETRIC & {*before[start:end]}
+        and not {*before[start:end]} <= _SYMMETRIC | {"the", "a"}
+        and not {before[0], before[end]} & _MOVABLE
         for start, end in combinations(range(1, len(before)), 2)
     )
 
@@ -94,13 +106,17 @@ def is_garbled(source: str, rewrite: str) -> bool:
     return worse or len(words(rewrite)) > 2 * len(words(source)) + 6
 
 
+def changes_the_form(source: str, rewrite: str) -> bool:
+    """With no final mark on either, their openings alone are too little to go by."""
+    marked = bool(final_mark(source) or final_mark(rewrite))
+    return marked and is_question(source) != is_question(rewrite)
+
+
 RULES: dict[str, Callable[[str, str], bool]] = {
     "is garbled": is_garbled,
     "changes a number": changes_a_number,
     "changes a negation": changes_a_negation,
     "changes a name": changes_a_name,
     "exchanges who does what": exchanges_roles,
-    "mixes up question and statement": lambda source, text: (
-        is_question(source) != is_question(text)
-    ),
+    "mixes up question and statement": changes_the_form,
 }

@@ -15,21 +15,32 @@ from dpage.rewriting.wrapper import Wrapper
 USUAL = 0.9  # the share of a corpus's texts that must do a thing for it to be a convention
 FEWEST = 10  # texts that show it
 
-_FINAL = regex.compile(r"\s*([.?!。？！])[.?!]*[\"')”’]*$")
+_MARKS, _CLOSERS = ".?!。？！", "\"')”’"
 _QUESTION = regex.compile(
     r"(?i)^(?:(?:how|what|why|where|which|who|whose|whom)\b|when (?:do|does|did|is|are|was|will|"
     r"can|should)\b)|(?:^|[,.] )(?:is|are|am|was|were|does|did|can|could|will|would|should|has|"
     r"(?:do|have)(?= (?:i|you|we|they)\b))(?:n'?t)? (?:i|you|we|they|he|she|it|there|my|your|the|"
     r"this|that|an?|any\w*|some\w+)\b|^(?:is|are|does|did|can|could|should) "
+    r"|^may (?:i|we) |^do \w+[^s\W]s "
 )
-_ATTACHED = regex.compile(r"(?i)(?<=\S)([,;:?!]+|\.+$|n't|'(?:s|re|m|ve|ll|d))(?=[\s,;:?!.]|$)")
+_ATTACHED = regex.compile(
+    r"(?i)(?<=\S)([,;:?!]+|(?<!\.)\.+$|n't|'(?:s|re|m|ve|ll|d))(?=[\s,;:?!.]|$)"
+)
 _DETACHED = regex.compile(r"(?i) ([,;:?!.]+|n't|'(?:s|re|m|ve|ll|d))(?= |$)")
+_MARK = regex.compile(r"(?<=[^\s,;:?!.])([,;:?!]+|\.+$)(?=\s|$)")
+_SPLIT = regex.compile(r"(?i) (?:n't|'(?:s|re|m|ve|ll|d))(?= |$)")  # a contraction
 _WORD = regex.compile(r"\w+")
+
+
+def final_mark(text: str) -> str:
+    """Empty if it has none."""
+    text = text.rstrip(_CLOSERS)
+    return text[len(text.rstrip(_MARKS)) :][:1]
 
 
 def is_question(text: str) -> bool:
     """By its question mark or, if it has no final mark at all, by its opening words."""
-    return "?" in text or "？" in text or not (_FINAL.search(text) or not _QUESTION.search(text))
+    return "?" in text or "？" in text or not (final_mark(text) or not _QUESTION.search(text))
 
 
 @dataclass(frozen=True)
@@ -51,15 +62,15 @@ class Conventions:
         case = "sentence" if usual([not text[0].islower() for text in cased]) else case
         shown = [spaced for spaced in map(_spaced, sample) if spaced is not None]
         spaced = True if usual(shown) else False if usual([not one for one in shown]) else None
-        ends = [_FINAL.search(text) for text in sample]
-        counts = Counter(end[1] for end in ends if end)
+        ends = list(map(final_mark, sample))
+        counts = Counter(filter(None, ends))
         marks = [mark for mark, count in counts.most_common() if count > len(sample) / 20]
         worded = 2 * sum(any(map(str.isalpha, text)) for text in sample) >= len(sample)
         return cls(case, spaced, "".join(marks) if usual(list(map(bool, ends))) else "", worded)
 
     def fit(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text)
-        if self.marks and not _FINAL.search(text):
+        if self.marks and not final_mark(text):
             suitable = [mark for mark in self.marks if is_question(mark) == is_question(text)]
             text += " " * bool(self.spaced) + (suitable or self.marks)[0]
         if self.spaced is not None:
@@ -74,10 +85,14 @@ class Conventions:
         """`output`, which is in the corpus's manner, as the author of `source` would write it."""
         decomposed = unicodedata.normalize("NFC", source) != source == _decomposed(source)
         output = _decomposed(output) if decomposed else unicodedata.normalize("NFC", output)
-        if self.marks and not _FINAL.search(source):
-            output = regex.sub(r"\s*[.?!。？！]+$", "", output)
-        if self.spaced is not None and bool(_spaced(source)) != self.spaced:
-            output = _with_spacing(output, not self.spaced)
+        # A mark that the source lacks stays only where it shows that the output changed its form.
+        added = self.marks and not final_mark(source)
+        if added and (len(self.marks) == 1 or is_question(output) == is_question(source)):
+            output = output.rstrip(_MARKS).rstrip()
+        if self.spaced and not _spaced(source):
+            output = _with_spacing(output, False)
+        elif self.spaced is False and _spaced(source):
+            output = (_ATTACHED if _SPLIT.search(source) else _MARK).sub(r" \1", output)
         if self.case == "sentence" and source.islower() and source[0].isalpha():
             return output.lower()
         if self.case == "lower" and source != source.lower():
@@ -90,7 +105,10 @@ def _decomposed(text: str) -> str:
 
 
 def _spaced(text: str) -> bool | None:
-    return True if _DETACHED.search(text) else False if _ATTACHED.search(text) else None
+    """One stray space does not make a text tokenised."""
+    apart = len(_DETACHED.findall(text))
+    joined = len(_ATTACHED.findall(_DETACHED.sub("", text)))
+    return apart > joined if apart or joined else None
 
 
 def _with_spacing(text: str, spaced: bool) -> str:
@@ -108,7 +126,7 @@ def _cased_as(source: str, output: str) -> str:
         return output.upper()
     spelling = {"i": "I"}
     for word in _WORD.finditer(source):
-        opens = not word.start() or _FINAL.search(source[: word.start()].rstrip())
+        opens = not word.start() or final_mark(source[: word.start()].rstrip())
         if not opens or word[0][1:] != word[0][1:].lower():
             spelling[word[0].lower()] = word[0]
     cased: str = _WORD.sub(lambda word: spelling.get(word[0], word[0]), output)

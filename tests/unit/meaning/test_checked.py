@@ -57,7 +57,7 @@ def test_of_two_sound_rewrites_the_bolder_wins():
     [
         (SOURCE, {"So, we bought the 2 cups!": 1}, "no other wording"),
         (SOURCE, {"We sold 2 cups.": 0.25, "We got 3 cups.": 1}, "the best scored 0.25, under"),
-        (SOURCE, {"We got 3 cups.": 1}, "changes a number"),
+        (SOURCE, {"We never got 2 cups.": 1}, "changes a negation"),
         ("12345", {"1": 1}, "no words"),
         ("  ", {"x": 1}, "no words"),
     ],
@@ -69,7 +69,7 @@ def test_with_no_rewrite_left_it_says_why(text, beam, reason):
 
 
 def test_a_min_meaning_of_0_turns_off_the_check_and_nothing_else():
-    model = paraphraser({SOURCE: 1, "We got 3 cups.": 1}, {"We got 3 cups!": 1})
+    model = paraphraser({SOURCE: 1, "We never got 2 cups.": 1}, {"We never got 2 cups!": 1})
     assert len(record(model, min_meaning=0)["paraphrases"]) == 1
 
 

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from dpage.meaning.check import PLAIN_ENGLISH
 from dpage.meaning.mistakes import spoil
 from dpage.meaning.rules import fault
 from dpage.words import wording
@@ -16,6 +17,9 @@ from dpage.words import wording
         ("Why is my card not working?", "Why is my card working?", "changes a negation"),
         ("why does n't it work ?", "why does it work ?", "changes a negation"),
         ("i cant log in", "i can sign in", "changes a negation"),
+        ("It doesn't show my balance.", "It displays my balance.", "changes a negation"),
+        ("I did not get the details.", "I got the information.", "changes a negation"),
+        ("how do i pay", "i pay this way.", "mixes up question and statement"),
         ("Serve it with ice.", "Serve it without ice.", "changes a negation"),
         ("Send it to Maria.", "Send it to her.", "changes a name"),
         ("We meet tomorrow.", "We meet on Monday.", "changes a name"),
@@ -43,6 +47,12 @@ def test_a_fault_is_named(source, rewrite, what):
         ("The dog bit the man.", "The man was bitten by the dog."),
         ("Buy salt and pepper.", "Buy pepper and salt."),
         ("On Sunday we rested.", "We rested on Sunday."),
+        ("where is a shop that opens on sunday", "on sunday, where is a shop that opens"),
+        ("Please Help Me With My Card", "Please assist me with my card"),
+        ("Can I use ATMs?", "Is it OK to use an ATM?"),
+        ("I forgot my PIN.", "I can't remember my PIN."),
+        ("It is not accurate.", "It is inaccurate."),
+        ("Paris is the capital of France.", "The capital of France is Paris."),
         ("how do i pay", "what is the way to pay"),
         ("can i pay by card", "by card, can i pay"),
     ],
@@ -70,3 +80,16 @@ def test_a_spoilt_rewrite_differs_and_keeps_its_final_mark():
     assert good not in made and all(text.endswith("?") for text in made if text)
     assert "After the long storm, the mayor was sent to the harbour without a letter?" in made
     assert "The mayor was sent to the harbour with a letter?" in made
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "restored"),
+    [
+        ("I can't, where is it ?", "Where's it? I can't.", "Where's it? I can't."),
+        ("Where is it ?", "Where's it, then?", "Where's it , then ?"),
+        ("may i pay by card", "By card, may I pay?", "by card, may i pay"),
+        ("may i pay by card", "I may pay by card.", "i may pay by card."),
+    ],
+)
+def test_an_output_takes_its_sources_habits_and_hides_no_change_of_form(source, output, restored):
+    assert PLAIN_ENGLISH.restore(source, output) == restored

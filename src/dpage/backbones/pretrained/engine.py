@@ -46,13 +46,16 @@ def converted(base: str, revision: str, adapter: bytes, save_plain: Callable[[Pa
 
 
 def start(kind: Any, folder: Path, device: str | None) -> Any:
-    """One of CTranslate2's engines, on a device named as in torch, or else the best at hand."""
-    name, _, index = (device or "auto").partition(":")
+    """One of CTranslate2's engines, on a device named as in torch.
+
+    A GPU is used only if asked for: CTranslate2 needs CUDA libraries that torch may not bring.
+    """
+    name, _, index = (device or "cpu").partition(":")
     try:
         return kind(str(folder), name, device_index=int(index or 0), compute_type="int8_float32")
     except (RuntimeError, ValueError) as error:
         raise DpageError(
-            f"{folder}: cannot run on {device or 'this machine'} ({error}); "
+            f"{folder}: cannot run on {device or 'cpu'} ({error}); "
             "if that folder is damaged, delete it and it is made again"
         ) from None
 

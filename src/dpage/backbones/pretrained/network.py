@@ -93,6 +93,8 @@ class Network(nn.Module):
             self.base.resize_token_embeddings(len(self.tokenizer), mean_resizing=False)
         rows = self.tokenizer.convert_tokens_to_ids(names)
         self.base.get_decoder().embed_tokens.weight[rows] = self.loudness * self.patterns
+        if self.base.config.model_type == "bart":  # CTranslate2 reads this, which only some have
+            self.base.config.normalize_before = False
         # The base's own options, such as a summary's least length, have no place in a rewrite.
         self.base.generation_config = transformers.GenerationConfig(
             decoder_start_token_id=self.start,
