@@ -70,7 +70,8 @@ def _plain_generate(name: str, device: torch.device, beam: int) -> Callable[[int
     stored = read_model(model_folder(Path(name)))
     with tempfile.TemporaryDirectory() as folder:
         pretrained_network(stored).save_plain(Path(folder))
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).to(device)
+        model: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
+        model.to(device)
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     patterns = [pattern_token(k) for k in range(stored.settings.patterns)]
     start = model.generation_config.decoder_start_token_id
