@@ -151,7 +151,7 @@ def test_pruning_removes_only_the_jobs_that_are_no_longer_named(copy, tmp_path):
     prune = f"'{tmp_path}/my env/bin/python' -m snakemake prune --cores 1"
     before = copy.contents("jobs")
     # With these short lists, there is no D-PAGE+4 for the shipped ablations to vary.
-    assert "ablations.rule-min: needs a parent" in copy.run(prune, ok=False)
+    assert "remove the section ablations" in copy.run(prune, ok=False)
     copy.edit(ablations=None)
     copy.edit(ablations={})
     copy.run(f"{prune} --config 'plus={{lexicon: 2}}'")
