@@ -7,10 +7,10 @@ from typing import NamedTuple
 from dpage.backbones.base import Candidate, Generator
 from dpage.config.rewriting import Rewriting
 from dpage.meaning.check import MeaningCheck, Verdict
-from dpage.words import overlap, wording
+from dpage.words import overlap, wording, words
 
 BOLDNESS = 0.15  # what a rewrite that shares no pair of words with its source gains, in meaning
-LIKELIHOOD = 0.02  # what a nat of the model's own score is worth, in meaning
+LIKELIHOOD = 0.4  # what a nat a word of the model's own score is worth, in meaning
 
 _FAILED = "no candidate passed the meaning check"
 
@@ -52,7 +52,7 @@ def checked_outputs(
 def _reworded(source: str, candidates: list[Candidate]) -> list[Candidate]:
     """The likeliest of each wording that is not the source's."""
     firsts = {wording(candidate.text): candidate for candidate in reversed(candidates)}
-    return [one for words, one in firsts.items() if words and words != wording(source)]
+    return [one for own, one in firsts.items() if own and own != wording(source)]
 
 
 def choose(
@@ -62,7 +62,8 @@ def choose(
 
     def worth(offer: Choice) -> float:
         meaning = offer.meaning if settings.min_meaning else 0
-        return meaning - BOLDNESS * overlap(source, offer.text) + LIKELIHOOD * offer.score
+        likelihood = offer.score / len(words(offer.text))
+        return meaning - BOLDNESS * overlap(source, offer.text) + LIKELIHOOD * likelihood
 
     passed = [
         Choice(place, text, score, verdict.score)
