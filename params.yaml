@@ -28,7 +28,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         folder: workflow/english
         valid: 75
         model: {base: facebook/bart-base, rank: 32, learning_rate: 0.0006, epochs: 1}
-        judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0004, epochs: 1}
+        judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0006, epochs: 2}
         spoilt: 1000
 
   smoke:  # every target in a few minutes, with no network
