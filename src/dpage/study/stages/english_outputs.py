@@ -1,22 +1,46 @@
 """Rewrite the ready model's test texts: as a user would, and with each pattern asked alone."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
+from dpage.backbones.base import Lists
+from dpage.config.rewriting import Decoding
 from dpage.english.corpus import rows
 from dpage.files import write_json
 from dpage.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
+from dpage.rewriting.wrapper import Wrapper
 from dpage.store import generator, read_model
+
+
+@dataclass(frozen=True)
+class Remembered(Wrapper):
+    """Searches each text once, since a pattern's own best output is the first of its beam."""
+
+    found: dict[str, Lists] = field(default_factory=dict)
+
+    def candidates(
+        self, texts: Sequence[str], decoders: Sequence[int], settings: Decoding, best: int
+    ) -> list[Lists]:
+        new = [text for text in texts if text not in self.found]
+        beams = self.model.candidates(new, decoders, settings, settings.beam)
+        self.found.update(zip(new, beams, strict=True))
+        return [[own[:best] for own in self.found[text]] for text in texts]
 
 
 def run(out: Path, folder: str, model: str, judge: str, options: dict[str, Any]) -> None:
     """`options` are those of the product's defaults on which the outputs most depend."""
     stored, check = read_model(Path(model, "model")), MeaningCheck(Path(judge, "judge"))
     english = Paraphraser(
-        generator(stored, None), stored.conventions, check, stored.names, english_only=True
+        Remembered(generator(stored, None)),
+        stored.conventions,
+        check,
+        stored.names,
+        english_only=True,
     )
     kinds, sources = zip(*rows(Path(folder, "test.tsv")), strict=True)
     given = list(map(english.record, english.stream(tqdm(sources, disable=None), **options)))
