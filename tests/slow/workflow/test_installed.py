@@ -22,8 +22,9 @@ def run(*command, **options):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_copy_trains_paraphrases_and_lays_out_the_workflow(
-    new_project, pair_file, tmp_path, origin
+    new_project, pair_file, tmp_path, monkeypatch, origin
 ):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # which could lead to the checkout
     project = new_project()
     shutil.copytree(ROOT / "src", project.folder / "src")
     for name in ("pyproject.toml", "README.md"):
@@ -42,6 +43,7 @@ def test_an_installed_copy_trains_paraphrases_and_lays_out_the_workflow(
 
     assert run(python, "-c", "import dpage; print(dpage.__file__)").startswith(str(packages))
     assert not (tmp_path / "env/bin/snakemake").exists()
+    assert len(list(packages.glob("dpage/english/*/weights.safetensors"))) == 2
     run(dpage, "train", pair_file, "--out=m", "--set=hidden=8", "--set=epochs=1", cwd=tmp_path)
     record = run(dpage, "paraphrase", "m", "--format=jsonl", input="hi\n", cwd=tmp_path)
     assert len(json.loads(record)["paraphrases"]) == 4

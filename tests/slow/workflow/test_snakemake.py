@@ -58,7 +58,8 @@ def test_snakemakes_report_holds_the_tables_and_figures(copy):
 
 
 def test_a_dry_run_and_a_plan_write_and_delete_nothing(copy):
-    copy.edit(decoding={"beam": 6}, threads=2)
+    copy.edit(decoding={"beam": 6}, threads=2, ablations=None)
+    copy.edit(ablations={})  # the shipped ones need a D-PAGE+4, and without it prune would stop
     copy.one("jobs/scores/toy/copy-*/scores.json").write_text("{")
     folders = [path.name for path in copy.folder.iterdir() if path.name != ".snakemake"]
     before = copy.contents(*folders)

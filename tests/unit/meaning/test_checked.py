@@ -13,7 +13,9 @@ SOURCE = "We bought 2 cups."
 
 def paraphraser(*beams):
     """Each beam maps a decoder's candidates, best first, to what the judge makes of them."""
-    lists = [[Candidate(text, -1.0 - rank / 10) for rank, text in enumerate(beam)] for beam in beams]
+    lists = [
+        [Candidate(text, -1.0 - rank / 10) for rank, text in enumerate(beam)] for beam in beams
+    ]
     model = SimpleNamespace(
         settings=RunSettings(patterns=len(beams)),
         length=len,
