@@ -31,6 +31,10 @@ def precision(device: torch.device, bf16: bool) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=bf16 and fast, cache_enabled=False)
 
 
+def cpu_has_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def on_cpu(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     # Copies, since cuDNN keeps an LSTM's weights in one buffer and safetensors refuses views.
     return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}

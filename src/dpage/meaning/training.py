@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from dpage.backbones.pretrained import hub
-from dpage.backbones.pretrained.lora import learnt_weights
+from dpage.backbones.pretrained.lora import learnt_weights, speed_up
 from dpage.backbones.pretrained.tokens import PretrainedTokens
 from dpage.config.settings import FineTuning
 from dpage.data.arrays import Ints, Pairs, Ragged
@@ -34,6 +34,8 @@ class Classifier:
         torch.manual_seed(settings.seed)
         self.network = JudgeNetwork(settings.base, self.revision, settings.rank)
         self.network.to(default_device())
+        if settings.bf16:
+            speed_up(self.network)
         self.tokens = PretrainedTokens(self.network.tokenizer.backend_tokenizer)
         self.words = len(self.network.tokenizer)
 

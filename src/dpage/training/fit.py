@@ -39,12 +39,14 @@ def start(
     """The untrained backbone that the settings ask for: the same one again on a resume."""
     if isinstance(settings, FineTuning):
         from dpage.backbones.pretrained.backbone import Pretrained  # slow to import
-        from dpage.backbones.pretrained.lora import load_learnt_weights
+        from dpage.backbones.pretrained.lora import load_learnt_weights, speed_up
 
         pretrained = Pretrained(settings, device)
         if settings.adapts and not (folder / CHECKPOINT).exists():
             earlier = read_model(model_folder(Path(settings.adapts)))
             load_learnt_weights(pretrained.network, earlier.files[WEIGHTS])
+        if settings.bf16:
+            speed_up(pretrained.network)
         return pretrained
     if processes.rank() == 0 and not (folder / CHECKPOINT).exists():
         learn_vocabulary(settings, read_split(data, "train"), folder)

@@ -11,7 +11,7 @@ import transformers
 from peft.tuners.lora import LoraLayer
 from torch import nn
 
-from dpage.device import on_cpu
+from dpage.device import cpu_has_bfloat16, on_cpu
 from dpage.errors import DpageError
 
 
@@ -33,6 +33,21 @@ def add_adapter(model: nn.Module, layers: Sequence[str], rank: int) -> None:
     """To the linear layers of these names. All other weights are frozen."""
     config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=list(layers))
     peft.inject_adapter_in_model(config, model)
+
+
+def speed_up(network: nn.Module) -> None:
+    """Have the frozen layers multiply in bfloat16, on a CPU that has it in hardware.
+
+    That doubles the speed of training. The network is then no longer fit to be folded.
+    """
+    if not cpu_has_bfloat16(next(network.parameters()).device):
+        return
+    for layer in network.modules():
+        if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
+            for name, weight in list(layer.named_parameters()):  # new ones, as some are tied
+                setattr(layer, name, nn.Parameter(weight.bfloat16(), requires_grad=False))
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
+            layer.register_forward_hook(lambda _, __, output: output.float())
 
 
 def fold_adapter(model: nn.Module) -> None:

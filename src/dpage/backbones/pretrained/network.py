@@ -81,7 +81,8 @@ class Network(nn.Module):
     def logits(self, features: Tensor, words: Tensor | slice) -> Tensor:
         bias = getattr(self.base, "final_logits_bias", None)
         weight = self.base.get_output_embeddings().weight[words]
-        return functional.linear(features, weight, None if bias is None else bias[0, words])
+        bias = None if bias is None else bias[0, words].to(weight)
+        return functional.linear(features.to(weight), weight, bias)
 
     @torch.no_grad()
     def save_plain(self, folder: Path) -> None:
