@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from dpage.config.open_file import OpenFile
 from dpage.data.damage import damage, mismatch
 from dpage.data.lines import reading
 from dpage.errors import DpageError
@@ -42,6 +43,14 @@ def fetch(url: str, downloads: Path, sha256: str | None = None) -> Path:
         if not _is_sound(path, sha256):
             _download(url, path, sha256)
     return path
+
+
+def obtain(file: OpenFile, downloads: Path) -> Path:
+    """The user's copy, or else a download."""
+    if file.path is None:
+        return fetch(file.url, downloads, file.sha256)
+    verify(file.path, checksum(Path(file.path)), file.sha256)
+    return Path(file.path)
 
 
 def fetch_parallel(sources: str, targets: str, downloads: Path) -> list[Path]:
