@@ -8,6 +8,7 @@ from improvised import improvised
 from typer.testing import CliRunner
 
 from dpage import DpageError, cli
+from dpage.cli.process import OUT_OF_MEMORY
 from dpage.rewriting.arrivals import Arrivals
 
 
@@ -90,4 +91,4 @@ def test_a_missing_model_is_not_taken_for_a_stopped_one(tmp_path):
     ],
 )
 def test_only_a_lack_of_memory_is_reported_as_one(message, is_full):
-    assert bool(cli.OUT_OF_MEMORY.search(message)) == is_full
+    assert bool(OUT_OF_MEMORY.search(message)) == is_full

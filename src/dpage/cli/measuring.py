@@ -1,0 +1,57 @@
+"""The commands that measure outputs and speed."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dpage.cli.options import (
+    Check,
+    Column,
+    Encoding,
+    Keep,
+    Targets,
+    pair_file,
+)
+from dpage.cli.output import log, print_json
+
+
+def score(
+    outputs: Annotated[Path, Argument(metavar="OUTPUTS", help="From paraphrase --format jsonl.")],
+    references: Annotated[str, Option(metavar="PAIRS", help="Each source with its targets.")],
+    tokenize: Annotated[str, Option(help="none, or for raw text 13a, intl or char.")] = "none",
+    resamples: Annotated[int, Option(min=0, help="Of the bootstrap, for intervals.")] = 0,
+    targets: Targets = None,
+    source_column: Column = "source",
+    target_column: Column = "target",
+    keep: Keep = None,
+    check_columns: Check = True,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Print the outputs' fidelity and diversity as one JSON object."""
+    from dpage.data.pairs import read_pairs
+    from dpage.metrics.outputs import score_file
+
+    dropped: Counter[str] = Counter()
+    file = pair_file(
+        references, targets, source_column, target_column, encoding, keep, check_columns
+    )
+    result = score_file(outputs, read_pairs(file, dropped), tokenize=tokenize, resamples=resamples)
+    for reason, count in (+dropped).items():
+        log.warning("dropped %d of the references: %s", count, reason)
+    print_json(result)
+
+
+def bench(
+    only: Annotated[
+        list[str] | None, Option(help="training, eole, scoring, serving or generating.")
+    ] = None,
+    eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
+    small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,
+) -> None:
+    """Measure speed on this device, as ratios within one run, and print JSON."""
+    from dpage.bench.suite import run
+
+    print(json.dumps(run(only, eole, small), indent=1))

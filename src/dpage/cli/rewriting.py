@@ -1,0 +1,123 @@
+"""The commands that reword text with a model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dpage.cli.options import (
+    Documents,
+    Encoding,
+    Format,
+    Model,
+    Protect,
+    ProtectFile,
+    ProtectRegex,
+    Settings,
+    Style,
+    given,
+    listed_patterns,
+    merged,
+    parse_settings,
+    protection,
+)
+from dpage.cli.output import log, print_json
+from dpage.config.base import checked
+from dpage.config.rewriting import FOR_USERS, Rewriting
+
+
+def paraphrase(
+    model: Model,
+    file: Annotated[Path | None, Argument(help="One text a line; else standard input.")] = None,
+    text: Annotated[
+        list[str] | None, Option("--text", metavar="TEXT", help="In place of a file; repeatable.")
+    ] = None,
+    style: Style = Format.text,
+    patterns: Annotated[
+        str | None, Option(metavar="1,3", help="Only these, by number or name.")
+    ] = None,
+    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
+    distinct: Annotated[
+        bool | None, Option(help="Differ from each other and from the source; yes by default.")
+    ] = None,
+    min_meaning: Annotated[
+        float | None, Option(metavar="X", help="The meaning check's least score; 0 turns it off.")
+    ] = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    documents: Documents = None,
+    scores: Annotated[bool, Option("--scores", help="Add log-probabilities.")] = False,
+    settings: Settings = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Rewrite each line once with each pattern."""
+    flags = given(beam=beam, distinct=distinct, min_meaning=min_meaning, documents=documents)
+    options = merged(settings, flags | protection(protect, protect_file, protect_regex))
+    checked(Rewriting, FOR_USERS | options, "decoding")
+    from dpage.api import load
+    from dpage.rewriting.command import Input, Tally
+    from dpage.rewriting.printing import readable_rewrites
+
+    source, chosen = Input.of(file, text, encoding), listed_patterns(patterns)
+    loaded, tally = load(model), Tally(protect or [], protect_regex or [])
+    for result in loaded.stream(source.texts, chosen, **source.options, **options):
+        tally.count(result)
+        if style is Format.jsonl:
+            print_json(loaded.record(result, scores))
+        else:
+            print(readable_rewrites(result, loaded.numbers(chosen), loaded.names, scores))
+    for warning in tally.warnings():
+        log.warning("dpage: warning: %s", warning)
+
+
+def augment(
+    model: Model,
+    table: Annotated[Path, Argument(metavar="TABLE", help=".csv, .tsv or .jsonl, maybe .gz.")],
+    column: Annotated[str, Option(metavar="NAME", help="The column of text to reword.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The new table, in the same format.")],
+    n: Annotated[
+        int | None, Option("-n", min=1, metavar="N", help="At most so many new rows for each.")
+    ] = None,
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="Drop rewrites nearer to another label.")
+    ] = None,
+    patterns: Annotated[str | None, Option(metavar="1,3", help="Only these.")] = None,
+    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
+    min_meaning: Annotated[float | None, Option(metavar="X", help="As for paraphrase.")] = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    documents: Documents = None,
+    settings: Settings = None,
+    encoding: Encoding = "utf-8",
+    restart: Annotated[bool, Option("--restart", help="Discard a stopped run.")] = False,
+) -> None:
+    """Add reworded rows to a table. The same command resumes a run that was stopped."""
+    from dpage.augmenting.command import augment_file
+    from dpage.augmenting.files import Job
+
+    flags = given(beam=beam, min_meaning=min_meaning, documents=documents)
+    options = merged(settings, flags | protection(protect, protect_file, protect_regex))
+    job = Job(table, out, column, label, encoding)
+    augment_file(model, job, n, listed_patterns(patterns), options, restart)
+
+
+def serve(
+    model: Model,
+    port: Annotated[int, Option(min=0, max=65535, metavar="P", help="0 takes a free one.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    limit: Annotated[
+        list[str] | None, Option(metavar="KEY=N", help="body, texts, characters or queue.")
+    ] = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    documents: Documents = None,
+    settings: Settings = None,
+) -> None:
+    """Answer POST /paraphrase over HTTP, with a page at / to try it on."""
+    from dpage.serving.command import serve
+
+    flags = given(documents=documents) | protection(protect, protect_file, protect_regex)
+    serve(model, host, port, parse_settings(limit), merged(settings, flags))
