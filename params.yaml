@@ -28,8 +28,12 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         folder: workflow/english
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1}
-        judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0006, epochs: 2}
-        spoilt: 1000
+        judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
+        spoilt: 1500
+        mined: 700
+        tatoeba:  # `path` names a local copy
+          - {url: "https://www.manythings.org/anki/fra-eng.zip", path: null}
+          - {url: "https://www.manythings.org/anki/spa-eng.zip", path: null}
 
   smoke:  # every target in a few minutes, with no network
     sizes:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 
 from dpage.config.base import Config, checked
+from dpage.config.open_file import OpenFile
 from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
 
@@ -25,4 +26,6 @@ class English(Config):
     valid: PositiveInt  # sources held out of each training
     model: FineTuningKeys
     judge: FineTuningKeys
-    spoilt: NonNegativeInt  # made-up mistakes for the judge, each beside the rewrite that it spoils
+    spoilt: NonNegativeInt  # written rewrites for the judge, most of them beside a spoilt copy
+    tatoeba: list[OpenFile]  # English sentences with translations
+    mined: NonNegativeInt  # paraphrases for the judge from those, treated likewise

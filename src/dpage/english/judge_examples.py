@@ -1,11 +1,10 @@
 """What the judge learns from: a model's own labelled rewrites, and mistakes made on purpose."""
 
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-from dpage.english.corpus import USABLE, rows, written
+from dpage.english.corpus import USABLE, rows
 from dpage.meaning.check import PLAIN_ENGLISH
 from dpage.meaning.mistakes import Example, spoil
 from dpage.meaning.rules import fault
@@ -25,15 +24,16 @@ def labelled(folder: Path, held_out: int) -> tuple[list[Example], list[Example]]
     return [e for e in examples if e.source not in held], [e for e in examples if e.source in held]
 
 
-def spoilt(folder: Path, count: int, seed: int) -> list[Example]:
-    """So many spoilt rewrites that no rule would catch, each after the good one."""
-    random, every = Random(seed), written(folder)
+def spoilt(every: list[list[str]], count: int) -> list[Example]:
+    """A good rewrite of so many sources, each followed by a spoilt copy if one passes the rules.
 
-    def examples() -> Iterator[Example]:
-        for source, *rewrites in random.sample(every, len(every)):
-            good = random.choice(rewrites)
-            bad = spoil(good, random.choice(every)[0], random)
-            if bad and not fault(source, bad):
-                yield from (Example(source, good, True), Example(source, bad, False))
-
-    return list(islice(examples(), 2 * count))
+    A row of `every` is a source and its rewrites.
+    """
+    random, examples = Random(1), []
+    for source, *rewrites in random.sample(every, min(count, len(every))):
+        good = random.choice(rewrites)
+        examples.append(Example(source, good, True))
+        bad = spoil(good, random.choice(every)[0], random)
+        if bad and not fault(source, bad):
+            examples.append(Example(source, bad, False))
+    return examples

@@ -1,5 +1,6 @@
 """The judge in torch: a RoBERTa entailment model, with an adapter and one output."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -54,3 +55,9 @@ class JudgeNetwork(nn.Module):
         lora.fold_adapter(self.encoder)
         self.encoder.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
+
+    @torch.no_grad()
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Before any training, they say how surely the first text entails the second."""
+        batch = self.tokenizer(*zip(*pairs, strict=True), padding=True, return_tensors="pt")
+        return self.forward(batch.input_ids, batch.attention_mask).sigmoid().tolist()

@@ -12,7 +12,7 @@ import torch
 
 import dpage
 from dpage import DpageError
-from dpage.backbones.pretrained import hub
+from dpage.backbones.pretrained import hub, lora
 from dpage.config.settings import Decoding
 from dpage.data.arrays import encode_pairs
 from dpage.describe import held_out_summary
@@ -42,6 +42,21 @@ def test_each_pattern_learns_its_own_target_and_is_named_for_it(learnt, no_downl
         ["we got cups", "cups were bought by we"]
     ]
     assert json.loads((learnt / "history.json").read_text())["pairs"] == 2  # the copy was dropped
+
+
+def test_bfloat16_changes_the_losses_little_and_no_stored_weight(learnt, monkeypatch):
+    monkeypatch.setattr(lora, "cpu_has_bfloat16", lambda device: True)
+    backbone = load_backbone(learnt)
+    pairs = encode_pairs([("we bought cups", "cups we got")], backbone.tokens, 50)
+
+    def losses():
+        return backbone.read(pairs, np.arange(1))(torch.tensor([[0, 1]])).detach()
+
+    exact, stored = losses(), backbone.stored(pairs)
+    lora.speed_up(backbone.network)
+    assert not losses().equal(exact)
+    assert losses().allclose(exact, rtol=0.03)
+    assert backbone.stored(pairs) == stored
 
 
 def test_int8_gives_the_scores_that_training_would(learnt):

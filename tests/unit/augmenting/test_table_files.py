@@ -68,9 +68,9 @@ def test_a_table_is_written_as_it_was_saved(tmp_path, name, content, expected):
 @settings(max_examples=20)
 @given(st.lists(st.text('x,;"{}: \\\t\r\n\u2028é', max_size=6), min_size=2, max_size=2))
 def test_any_cell_comes_back_whole(cells):
-    # A rewrite that loops, or leaves a quotation open, is left out.
+    # A rewrite that repeats itself, or leaves a quotation open, is left out.
     note, text = cells[0], "".join(dict.fromkeys(cells[1])).replace('"', '""')
-    model, expected = scripted({"red": [f"x{text}y"] * 3}), [[note, "red"], [note, f"x{text}y"]]
+    model, expected = scripted({"red": [f"w{text}y"] * 3}), [[note, "red"], [note, f"w{text}y"]]
     csv.writer(table := io.StringIO()).writerows([["note", "text"], [note, "red"]])
     line = json.dumps({"note": note, "text": "red"}, ensure_ascii=False)
     with tempfile.TemporaryDirectory() as folder:

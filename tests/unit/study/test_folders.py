@@ -212,9 +212,9 @@ def test_so_is_a_text_of_english(planned, run, english_texts, monkeypatch):
     monkeypatch.setattr(running, "import_module", lambda name: None)  # which spares torch's import
     plan = planned(preset="quick")
     (english_texts / "test.tsv").write_text("edited")
-    for one in plan.jobs_of("english")[:2]:
-        with pytest.raises(DpageError, match=r"test\.tsv: has changed since"):
-            run(plan, one)
+    (model,) = (one for one in plan.jobs_of("english") if one.stage == "english_model")
+    with pytest.raises(DpageError, match=r"test\.tsv: has changed since"):
+        run(plan, model)
 
 
 def test_no_edit_changes_the_file_that_a_running_job_reads(planned):

@@ -21,7 +21,8 @@ import pytest
 
 from dpage.config.corpus import Real, Synthetic
 from dpage.config.settings import PLUS, Decoding, Training
-from dpage.english import judge_examples
+from dpage.english import judge_examples, mining
+from dpage.english.corpus import written
 from dpage.files import write_json
 from dpage.meaning.check import MeaningCheck
 from dpage.patterns.kinds import KINDS
@@ -183,8 +184,13 @@ def english_folder():
     return str(folder)
 
 
-# The pretrained networks take too long to import, so these two cover what they are trained on,
+# The pretrained networks take too long to import, so these three cover what they are trained on,
 # and with which settings.
+def english_pairs():
+    texts = ["Nobody was at home then.", "There was no one in.", "No one was at home then."]
+    return [mining.candidates((text, "Personne.") for text in texts), mining.ENTAILED]
+
+
 def english_model():
     seen = []
 
@@ -198,7 +204,7 @@ def english_model():
 
 def english_judge():
     folder = Path(english_folder())
-    return [judge_examples.labelled(folder, 1), judge_examples.spoilt(folder, 2, seed=1)]
+    return [judge_examples.labelled(folder, 1), judge_examples.spoilt(written(folder), 2)]
 
 
 def english_outputs():
@@ -229,6 +235,7 @@ def defaults():
 
 
 RESULTS = {make.__name__: make for make in (download, data, train, decode, score, recover, report)}
+RESULTS |= {"english_pairs": english_pairs}
 RESULTS |= {f.__name__: f for f in (english_model, english_judge, english_outputs, english_report)}
 
 

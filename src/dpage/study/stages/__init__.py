@@ -25,8 +25,9 @@ STAGES = {
     "score": Stage(1, "scores"),
     "recover": Stage(1, "recoveries", network=True),
     "report": Stage(1, "results"),
+    "english_pairs": Stage(1, "mined", "prepare"),
     "english_model": Stage(1, "ready-models", "train", network=True, resumes=True),
-    "english_judge": Stage(1, "judges", "train", network=True, resumes=True),
+    "english_judge": Stage(2, "judges", "train", network=True, resumes=True),
     "english_outputs": Stage(1, "rewrites", network=True),
     "english_report": Stage(1, "ready-results"),
 }

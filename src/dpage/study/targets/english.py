@@ -31,7 +31,8 @@ def plan(params: Params) -> Job:
         try:
             files = {path.as_posix(): checksum(path) for path in paths}
         except DpageError as error:
-            raise Unavailable(f"params.yaml: english.folder: {error}") from None
+            key = "tatoeba" if name == "pairs" else "folder"
+            raise Unavailable(f"params.yaml: english.{key}: {error}") from None
         content = {CONTENT: provenance.fingerprint(list(files.values()))}
         settings = f"english.{name}", arguments.get("settings", {})
         chosen = choose([("english", own), settings, ("the files", content)])
@@ -41,7 +42,11 @@ def plan(params: Params) -> Job:
 
     model = job("model", texts, shared, settings=english.model)
     judged = [*texts, folder / "labelled.tsv"]
-    judge = job("judge", judged, shared | {"spoilt": english.spoilt}, settings=english.judge)
+    copies = [path for file in english.tatoeba for path in file.local_files()]
+    mining = {"count": english.mined, "base": english.judge["base"]}
+    mined = job("pairs", copies, mining | {"files": [one.model_dump() for one in english.tatoeba]})
+    own = shared | {"spoilt": english.spoilt}
+    judge = job("judge", judged, own, mined=mined, settings=english.judge)
     defaults = Rewriting().model_dump(include={"beam", "min_meaning"})
     own = {"folder": english.folder}
     outputs = job("outputs", texts[-1:], own, model=model, judge=judge, options=defaults)
@@ -56,5 +61,5 @@ TARGET = Target(
         "english/unread.jsonl",
     ],
     keys=("english",),
-    stages=("english_model", "english_judge", "english_outputs", "english_report"),
+    stages=("english_pairs", "english_model", "english_judge", "english_outputs", "english_report"),
 )
