@@ -34,6 +34,17 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         tatoeba:  # `path` names a local copy
           - {url: "https://www.manythings.org/anki/fra-eng.zip", path: null}
           - {url: "https://www.manythings.org/anki/spa-eng.zip", path: null}
+      pretrained:  # `snakemake pretrained`; docs/pretrained.md says how to get the files
+        train: data/quora/train.tsv.gz
+        test: data/quora/test.tsv.gz
+        pairs: 8200
+        held_out: 100
+        model: {base: facebook/bart-base, epochs: 1}
+        sources: 300
+        beam: 3
+        temperature: 0.7
+        diversity: 0.8
+        whole_test_beam: 3
 
   smoke:  # every target in a few minutes, with no network
     sizes:

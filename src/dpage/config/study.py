@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_v
 from dpage.config.base import Config, checked
 from dpage.config.corpus import Corpus
 from dpage.config.english import English
+from dpage.config.pretrained import Pretrained
 from dpage.config.settings import Decoding, Layers, Patterns, Seed, Training
 from dpage.errors import DpageError
 
@@ -127,6 +128,7 @@ class Params(Config):
     comparison: Comparison
     translators: Translators
     english: English | None = None
+    pretrained: Pretrained | None = None
 
     @property
     def featured(self) -> int:

@@ -14,7 +14,7 @@ from dpage.study.params import PARAMS, Keys, ParamsFile, apply_preset, preset_na
 from dpage.study.setup import CONTENT
 from dpage.study.stages import STAGES
 from dpage.study.targets import MAIN, TARGETS
-from dpage.study.targets.target import SECTION, Unavailable
+from dpage.study.targets.target import SECTION, NotSupplied, Unavailable
 
 MOST_LISTED = 8  # in one line
 
@@ -28,11 +28,14 @@ class Plan:
         self.finished = Finished()
         self.last_jobs: dict[str, Job] = {}  # of each target that can be made
         self.refusals: dict[str, str] = {}  # of the others
+        self._not_supplied: set[str] = set()
         for name, target in TARGETS.items():
             try:
                 self.last_jobs[name] = target.plan(self.params)
             except Unavailable as error:
                 self.refusals[name] = str(error)
+                if isinstance(error, NotSupplied):
+                    self._not_supplied.add(name)
         self._upstream = {name: upstream(job) for name, job in self.last_jobs.items()}
         # Two targets may ask for equal work under different labels. The first label stands.
         self.jobs: dict[str, Job] = {}
@@ -86,7 +89,7 @@ class Plan:
 
     def out_of_date(self, target: str) -> str | None:
         """Why the results on disk are not those of the present settings, if there are any."""
-        if not self.has_results(target):
+        if target in self._not_supplied or not self.has_results(target):
             return None
         if target in self.refusals:
             return self.refusals[target]

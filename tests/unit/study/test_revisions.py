@@ -26,6 +26,7 @@ from dpage.english.corpus import written
 from dpage.files import write_json
 from dpage.meaning.check import MeaningCheck
 from dpage.patterns.kinds import KINDS
+from dpage.report.tables.pretrained import NAMES
 from dpage.study.jobs import with_jobs_as
 from dpage.study.plan import load_plan
 from dpage.study.stages import STAGES
@@ -224,6 +225,50 @@ def english_report():
     return {path.name: path.read_text("utf-8") for path in sorted(out.glob("english/*.csv"))}
 
 
+def pretrained_model():
+    with patch("dpage.study.stages.pretrained_model.train_on_file") as train:
+        run("pretrained_model", path="pairs.tsv", pairs=20, held_out=2, settings={})
+    file = train.call_args.args[0].model_dump(exclude_defaults=True)
+    return [file, FINE_TUNING, FINE_TUNING_BY_DEVICE, KINDS]
+
+
+def pretrained_candidates():
+    shutil.copytree(MODEL, "trained/model")
+    write_json(Path("trained/model/history.json"), read(MODEL / "history.json") | {"steps": 9})
+    inputs = {"path": str(PAIRS), "sources": 2, "model": "trained", "options": {"beam": 2}}
+    with patch("dpage.study.stages.pretrained_candidates.OUTPUTS", 2):  # the model's patterns
+        found = read(run("pretrained_candidates", **inputs) / "candidates.json")
+    return found | {"lists": [[list(dict(own)) for own in row] for row in found["lists"]]}
+
+
+def pretrained_choice():
+    source = "how do we mend the old red door ?"
+    verbs = {"fix": -2.0, "repair": -2.5, "not mend": -1.0, "patch up": -4.0, "eat": -1.5}
+    own = [(source.replace("mend", verb), score) for verb, score in verbs.items()]
+    own.append(("what would put the old red door right ?", -5.0))
+    record = {"sources": [source], "references": [[own[1][0]]], "pairs": 20, "steps": 9, "beam": 3}
+    record |= {"decoders": [0, 1, 2, 3], "lists": [[own[:3], own[3:], own[2:5:2], own[1::2]]]}
+    write_json(Path("found/candidates.json"), record | {"alone": [[source] * 3 + [own[0][0]]]})
+    inputs = {"searches": dict.fromkeys(NAMES, "found"), "whole": "found", "min_meaning": 0.5}
+    judge = staticmethod(lambda pairs: [0.1 if " eat " in text else 0.9 for _, text in pairs])
+    with patch.object(MeaningCheck, "judge", judge):
+        return run("pretrained_outputs", **inputs)
+
+
+def pretrained_outputs():
+    outputs = read(pretrained_choice() / "outputs.json")
+    records = outputs["systems"]["measured"], outputs["whole"]
+    return [[record["given"], record["filled"]] for record in records]
+
+
+def pretrained_report():
+    outputs = str(pretrained_choice())
+    with patch("dpage.report.tables.pretrained.RESAMPLES", 1):
+        out = run("pretrained_report", outputs=outputs)
+    tables = {path.name: path.read_text("utf-8") for path in sorted(out.glob("pretrained/*.md"))}
+    return {name: re.sub(r"([ -])\1+", r"\1", text).splitlines() for name, text in tables.items()}
+
+
 def defaults():
     kinds = [Training, Decoding, *get_args(Real), *get_args(Synthetic)]
     return {
@@ -237,6 +282,8 @@ def defaults():
 RESULTS = {make.__name__: make for make in (download, data, train, decode, score, recover, report)}
 RESULTS |= {"english_pairs": english_pairs}
 RESULTS |= {f.__name__: f for f in (english_model, english_judge, english_outputs, english_report)}
+RESULTS |= {f.__name__: f for f in (pretrained_model, pretrained_candidates)}
+RESULTS |= {f.__name__: f for f in (pretrained_outputs, pretrained_report)}
 
 
 def flat(value, key=""):

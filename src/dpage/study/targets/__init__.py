@@ -1,6 +1,14 @@
 """The workflow's targets. Each has a module here that says which jobs it needs."""
 
-from dpage.study.targets import ablations, comparison, english, paper, sweeps, translators
+from dpage.study.targets import (
+    ablations,
+    comparison,
+    english,
+    paper,
+    pretrained,
+    sweeps,
+    translators,
+)
 
 MAIN = "all"
 
@@ -11,4 +19,5 @@ TARGETS = {
     "sweeps": sweeps.TARGET,
     "translators": translators.TARGET,
     "english": english.TARGET,
+    "pretrained": pretrained.TARGET,
 }

@@ -16,6 +16,10 @@ class Unavailable(DpageError):
     """A target cannot be made under the present settings. That stops no other target."""
 
 
+class NotSupplied(Unavailable):
+    """It needs files that dpage cannot fetch. To lack them outdates none of its results."""
+
+
 @dataclass(frozen=True)
 class Target:
     # Gives the job that writes the results, with all the others upstream of it. What that job

@@ -1,0 +1,127 @@
+"""The target `pretrained`, job by job, on a tiny random BART."""
+
+import csv
+import json
+from contextlib import chdir
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+import torch
+
+import dpage
+from dpage.config.settings import Decoding
+from dpage.files import write_json
+from dpage.meaning import check
+from dpage.store import pretrained_network, read_model
+from dpage.study.baselines.pretrained_diverse import DiverseBeam
+from dpage.study.plan import load_plan
+from dpage.study.run import run_job
+from dpage.study.specs import job_spec, spec_path, target_spec
+from dpage.training import defaults
+
+PARAMS = Path(__file__).parents[3] / "params.yaml"
+PAIRS = [
+    (f"{who} bought {kind} cups", target)
+    for who in ("we", "you", "they")
+    for kind in ("red", "old")
+    for target in (f"{who} got {kind} cups", f"{kind} cups were bought by {who}")
+]
+TEST = [(f"{who} bought cups", f"{who} got cups") for who in ("we", "you", "they")]
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory, tiny_bart, tiny_judge):
+    """The folder of each job, by stage and name, and of the results."""
+    model = {"base": tiny_bart, "epochs": 12, "learning_rate": 0.01, "bf16": False}
+    files = {"train": "train.tsv", "test": "test.tsv"}
+    section = files | {"held_out": 1, "sources": 2, "model": model}
+    with (
+        chdir(tmp_path_factory.mktemp("study")),
+        patch.object(check, "SHIPPED", tiny_judge),
+        patch.object(defaults, "MAX_EPOCHS", 1),  # of the LSTM
+        patch("dpage.report.tables.pretrained.RESAMPLES", 1),
+        patch.dict("os.environ"),
+    ):
+        for name, pairs in zip(files.values(), (PAIRS, TEST), strict=True):
+            Path(name).write_text("".join(f"{source}\t{target}\n" for source, target in pairs))
+        plan = load_plan({"preset": "quick", "device": "cpu", "pretrained": section}, PARAMS)
+        jobs = plan.jobs_of("pretrained")
+        for spec in [*(job_spec(plan, job) for job in jobs), target_spec(plan, "pretrained")]:
+            write_json(spec_path(spec), spec)
+            run_job(spec_path(spec))
+        folders = {
+            (job.stage.removeprefix("pretrained_"), Path(job.label).name): plan.folder(job)
+            for job in jobs
+        } | {"results": plan.results / "pretrained"}
+        return {key: folder.resolve() for key, folder in folders.items()}
+
+
+def read(folder, name):
+    return json.loads((folder / name).read_bytes())
+
+
+def test_the_systems_get_equal_training_and_twelve_candidates(made):
+    with (made["results"] / "systems.csv").open(encoding="utf-8") as file:
+        copying, _, *barts = csv.DictReader(file)
+    assert [(row["pairs"], row["steps"]) for row in barts] == [("8", "12")] * 5
+    assert [bool(row["agreement"]) for row in barts] == [False, False, False, True, True]
+    assert float(copying["self_bleu"]) == 1
+    for name in ("beam", "diverse", "sampling", "min", "measured"):
+        rows = read(made["candidates", name], "candidates.json")["lists"]
+        assert all(10 <= sum(map(len, row)) <= 12 for row in rows), name  # a loop is sifted out
+    assert not any("cups" in path.read_text("utf-8") for path in made["results"].iterdir())
+
+
+def test_the_outputs_are_those_that_a_user_gets(made, no_download):
+    outputs = read(made["outputs", "outputs"], "outputs.json")
+    for name, record, options in [
+        ("seq2seq", outputs["systems"]["beam"], {}),
+        ("measured", outputs["systems"]["measured"], {}),
+        ("measured", outputs["whole"], {"min_meaning": 0}),
+    ]:
+        model, options = dpage.load(made["model", name] / "model"), options | {"documents": False}
+        given = [[text for text in row if text] for row in record["given"]]
+        assert any(given)
+        assert model.paraphrase(record["sources"], beam=record["beam"], **options) == given
+    assert len(record["sources"]) == len(TEST)
+    alone = model.paraphrase(record["sources"], beam=record["beam"], distinct=False)
+    assert alone == record["alone"]
+
+
+@torch.no_grad()
+def plain_diverse_beam(network, text, groups, penalty):
+    """Vijayakumar et al.'s algorithm with one source at a time, and no cached states."""
+    tokens = network.tokens
+    source = torch.tensor([[*tokens.opening, *tokens.encode(text), tokens.end]])
+    mask = torch.ones_like(source)
+    memory, written, totals = (
+        network.encode(source, mask),
+        [[] for _ in groups],
+        [0 for _ in groups],
+    )
+    for step in range(2 * source.shape[1] + 10):
+        taken = torch.zeros(network.base.config.vocab_size)
+        for group in (group for group in groups if tokens.end not in written[group]):
+            so_far = torch.tensor([written[group]], dtype=torch.long)
+            features = network.features(memory, mask, torch.tensor([0]), so_far)
+            logits = network.logits(features[0, -1], slice(None))
+            logits[list(tokens.special.keys() - ({tokens.end} if step else set()))] = -torch.inf
+            scores = logits.log_softmax(0)
+            word = int((scores - penalty * taken).argmax())
+            taken[word] += 1
+            written[group].append(word)
+            totals[group] += float(scores[word])
+    return sorted(zip(map(tokens.decode, written), totals, strict=True), key=lambda one: -one[1])
+
+
+@pytest.mark.parametrize("penalty", [0, 1.5])
+def test_diverse_beam_search_gives_what_the_plain_algorithm_does(made, penalty):
+    stored = read_model(made["model", "seq2seq"] / "model")
+    texts = ["you bought old red cups", "we bought cups"]  # so that one is padded
+    found = DiverseBeam(stored).candidates(texts, [0], Decoding(diversity=penalty), 4)
+    network = pretrained_network(stored).eval()
+    for text, (own,) in zip(texts, found, strict=True):
+        expected = plain_diverse_beam(network, text, range(4), penalty)
+        assert own == [(output, pytest.approx(score, abs=1e-3)) for output, score in expected]
+        assert (len({one.text for one in own}) > 1) == bool(penalty)
