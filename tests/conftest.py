@@ -23,7 +23,7 @@ settings.load_profile("quick")
 torch.set_num_threads(1)
 os.environ["OMP_NUM_THREADS"] = "1"
 
-pytest_plugins = ["served", "tiny_pretrained"]
+pytest_plugins = ["mock_hub", "served", "tiny_pretrained"]
 
 TEXTS = [
     ("a b c", "b c"),

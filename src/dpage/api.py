@@ -12,7 +12,10 @@ from dpage.store import READY, generator, model_folder, read_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
-    """Open `english` or a model's folder, on `device`. Without one, an LSTM takes any GPU."""
+    """Open `english`, a model's folder, or `owner/model` from the Hugging Face hub.
+
+    It runs on `device`. Without one, an LSTM takes any GPU.
+    """
     stored = read_model(model_folder(Path(model)))
     check = MeaningCheck() if isinstance(stored.settings, FineTuning) else None
     english = stored.folder == READY

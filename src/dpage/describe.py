@@ -52,17 +52,19 @@ def held_out_summary(folder: Path) -> str:
 
 def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, Any]]:
     """Measured on `texts`, or else on the validation sources that the model keeps."""
-    model, folder = load(folder), model_folder(folder)
+    model = load(folder := model_folder(folder))
     try:
         history = json.loads((folder / HISTORY).read_bytes())
         examples, shares = history["examples"], history["epochs"][-1]["shares"]
+    except FileNotFoundError:  # it holds the user's texts, so a shared model may come without it
+        examples, shares = [], []
     except (ValueError, LookupError, TypeError) as error:
         raise DpageError(f"{folder / HISTORY}: damaged: {error}") from None
     examples = examples[: PRETRAINED_SOURCES if model.check else None]
     given = [text for text in (examples if texts is None else texts) if text.strip()]
     sources = _within_training_length(model, given)
     if not sources:
-        raise DpageError("there is no text to inspect the patterns on")
+        raise DpageError("there is no text to inspect the patterns on; give a file of texts")
     outputs = _from_each_pattern(model, sources)
     scores = metrics.score(sources, outputs, [[text] for text in sources], tokenize=TOKENIZE)
     edits = [list(map(measure, sources, column)) for column in zip(*outputs, strict=True)]

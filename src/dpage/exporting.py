@@ -1,12 +1,15 @@
 """A fine-tuned model as a plain Hugging Face folder, with no need of dpage and no user text."""
 
+import json
 import tempfile
 from pathlib import Path
 
 from dpage.backbones.pretrained.tokens import pattern_token
 from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
-from dpage.store import model_folder, pretrained_network, read_model
+from dpage.files import write_bytes, write_json
+from dpage.layout import CONFIG, EXPORTED, WEIGHTS
+from dpage.store import Stored, model_folder, pretrained_network, read_model
 
 CARD = """---
 library_name: transformers
@@ -60,4 +63,14 @@ def export(model: Path, out: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch:
         pretrained_network(stored).save_plain(partial := Path(scratch, "model"))
         (partial / "README.md").write_text(card, "utf-8")
+        if not Path(settings.base).is_absolute():  # no one else has a base that is a folder here
+            _write_adapter(stored, partial / EXPORTED)
         partial.replace(out)
+
+
+def _write_adapter(stored: Stored, folder: Path) -> None:
+    """What dpage opens: the model's own folder, less the user's texts and paths."""
+    config = json.loads((stored.folder / CONFIG).read_bytes())
+    config["settings"].pop("adapts", None)
+    write_bytes(folder / WEIGHTS, stored.files[WEIGHTS])
+    write_json(folder / CONFIG, config)

@@ -6,3 +6,4 @@ CONFIG, WEIGHTS, VOCABULARY, HISTORY = FILES = (
     "vocabulary.json",
     "history.json",
 )
+EXPORTED = "dpage-adapter"  # the model's folder, within one that `dpage export` wrote

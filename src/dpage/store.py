@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dpage.backbones.base import Backbone, Generator
+from dpage.backbones.pretrained import hub
 from dpage.config.base import checked
 from dpage.config.settings import FineTuning, Training
 from dpage.data.arrays import Pairs
 from dpage.data.lines import reading
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
-from dpage.layout import CONFIG, HISTORY, VOCABULARY, WEIGHTS
+from dpage.layout import CONFIG, EXPORTED, FILES, HISTORY, VOCABULARY, WEIGHTS
 from dpage.rewriting.conventions import Conventions
 
 if TYPE_CHECKING:
@@ -59,8 +60,24 @@ def publish(finished: Path, folder: Path) -> None:
 
 
 def model_folder(name: Path) -> Path:
+    """Where a MODEL's files are. One that is named as on the Hugging Face hub is fetched."""
+    if not hub.is_name(name):
+        return local_folder(name)
+    wanted = [*FILES, *(f"{EXPORTED}/{file}" for file in FILES)]
+    folder = local_folder(hub.fetch(name.as_posix(), wanted))
+    if not (folder / WEIGHTS).exists():
+        raise DpageError(
+            f"{name}: is on the Hugging Face hub, but is no model of dpage's; "
+            f"a BART or T5 gets patterns with: dpage train PAIRS --from {name}"
+        )
+    return folder
+
+
+def local_folder(name: Path) -> Path:
     """A ready model's name stands for its folder in the package, unless the user has one."""
-    return READY if name == Path("english") and not name.is_dir() else name
+    if name == Path("english") and not name.is_dir():
+        return READY
+    return name / EXPORTED if (name / EXPORTED).is_dir() else name
 
 
 def load_model(folder: Path, device: str | None = None) -> Generator:

@@ -21,6 +21,7 @@ def augment_file(
     options: dict[str, Any],
     restart: bool,
 ) -> None:
-    augmenter = Augmenter(load(model), n, patterns, **options)
+    folder = model_folder(model)
+    augmenter = Augmenter(load(folder), n, patterns, **options)
     # A model's config holds the checksums of its weights.
-    job.run(augmenter, checksum(model_folder(model) / CONFIG)[:DIGITS], restart)
+    job.run(augmenter, checksum(folder / CONFIG)[:DIGITS], restart)

@@ -29,7 +29,7 @@ def train(
     patterns: Annotated[int | None, Option(metavar="K", help="How many; 4 by default.")] = None,
     base: Annotated[
         str | None,
-        Option("--from", metavar="NAME", help="english, or a BART or T5 by hub name or folder."),
+        Option("--from", metavar="NAME", help="english, or a model by hub name or folder."),
     ] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="Train for about so long.")] = None,
     settings: Settings = None,

@@ -18,7 +18,7 @@ class Format(StrEnum):
     jsonl = "jsonl"
 
 
-Model = Annotated[Path, Argument(metavar="MODEL", help="english, or a model's folder.")]
+Model = Annotated[Path, Argument(metavar="MODEL", help="english, a folder, or a hub name.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; may be repeated.")
 ]

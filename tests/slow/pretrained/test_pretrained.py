@@ -101,6 +101,21 @@ def test_adapting_starts_from_what_a_model_knows(learnt, tmp_path, no_download):
         dpage.train(pairs, tmp_path / "n", base=str(learnt), patterns=3)
 
 
+def test_an_export_opens_by_folder_or_hub_name_and_can_be_adapted(tiny_bart, mock_hub, no_download):
+    mock_hub.repositories |= {"acme/bart": tiny_bart, "acme/shared": "shared"}
+    Path("pairs.tsv").write_text(PAIRS)
+    dpage.train("pairs.tsv", "first", base="acme/bart", epochs=1)
+    model = dpage.train("pairs.tsv", "private", base="first", epochs=1)
+    export(Path("private"), Path("shared"))
+    for path in Path("shared").rglob("*.*"):
+        assert b"we bought" not in path.read_bytes() and bytes(Path.cwd()) not in path.read_bytes()
+    for name in ("shared", "acme/shared"):
+        assert dpage.load(name).model.folder == model.model.folder  # the same converted weights
+    assert not list(mock_hub.cache.glob("*shared/**/model.safetensors"))
+    settings = dpage.train("pairs.tsv", "acme/new", base="acme/shared", epochs=1).model.settings
+    assert (settings.base, settings.adapts) == ("acme/bart", "acme/shared")
+
+
 def test_the_folder_is_format_3_and_knows_its_base(tiny_bart, tmp_path, monkeypatch):
     base = shutil.copytree(tiny_bart, tmp_path / "base")
     (tmp_path / "pairs.tsv").write_text(PAIRS)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ log = logging.getLogger(__name__)
 
 # No pickled weights and no code, so that nothing which arrives is ever run.
 WANTED = ["*.json", "merges.txt", "*.model", "model*.safetensors"]
+_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
 def locate(name: str, revision: str | None = None) -> Path:
@@ -21,33 +23,53 @@ def locate(name: str, revision: str | None = None) -> Path:
         if revision not in (None, revision_of(name)):
             raise DpageError(f"{name}: its weights are not those that this model was trained on")
         return Path(name)
-    from huggingface_hub import snapshot_download
-
-    def fetch(cached: bool) -> Path:
-        found = snapshot_download(
-            name,
-            revision=revision,
-            allow_patterns=WANTED,
-            ignore_patterns="*/*",
-            local_files_only=cached,
-        )
-        _weights(Path(found), name)
-        return Path(found)
-
     if revision:
         with suppress(OSError, DpageError):  # it is not in the cache, or only in part
-            return fetch(cached=True)
-    log.info("fetching %s from the Hugging Face hub", name)
+            _weights(folder := _snapshot(name, WANTED, revision, cached=True), name)
+            return folder
+    _weights(folder := fetch(name, WANTED, revision), name)
+    return folder
+
+
+def is_name(path: Path) -> bool:
+    """Whether it stands for `owner/model` on the hub, and not for a folder."""
+    if path.exists() or not _NAME.fullmatch(path.as_posix()):
+        return False
+    from huggingface_hub import try_to_load_from_cache
+
+    # With a folder `owner` at hand it is a mistyped path, unless it has been fetched before.
+    with suppress(ValueError):  # the hub has more rules for a name
+        cached = try_to_load_from_cache(path.as_posix(), "config.json")
+        return isinstance(cached, str) or not path.parent.exists()
+    return False
+
+
+def fetch(name: str, wanted: list[str], revision: str | None = None) -> Path:
+    """A folder with those of a repository's files that match. Offline, the cached ones."""
+    log.info("%s is no folder, so fetching it from the Hugging Face hub", name)
     try:
-        return fetch(cached=False)
-    except DpageError:
-        raise
+        return _snapshot(name, wanted, revision, cached=False)
     except Exception as error:  # the hub and its HTTP client each raise their own kinds
         cause = str(error).strip().partition("\n")[0]
         raise DpageError(
-            f"{name}: not a folder, and could not be fetched from the Hugging Face hub; check the "
-            f"name, and go online once, after which it is cached ({cause})"
+            f"{name}: no such folder, and could not be fetched from the Hugging Face hub; check "
+            f"the name, and go online once, after which it is cached ({cause})"
         ) from None
+
+
+def _snapshot(name: str, wanted: list[str], revision: str | None, cached: bool) -> Path:
+    from huggingface_hub import snapshot_download
+
+    # A `*` matches slashes too, so deeper files are left out unless they were asked for.
+    deeper = None if any("/" in pattern for pattern in wanted) else "*/*"
+    found = snapshot_download(
+        name,
+        revision=revision,
+        allow_patterns=wanted,
+        ignore_patterns=deeper,
+        local_files_only=cached,
+    )
+    return Path(found)
 
 
 def revision_of(name: str) -> str:

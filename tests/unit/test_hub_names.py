@@ -1,0 +1,69 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import dpage
+from dpage import DpageError, cli
+from dpage.training.starting_point import starting_point
+
+MODEL = Path(__file__).parents[1] / "stored/format-2"
+TEXTS = ["Kaka bought 1000 books."]
+
+
+@pytest.fixture
+def shared(mock_hub):
+    mock_hub.repositories["acme/lstm"] = shutil.copytree(MODEL, "uploaded")
+    return Path("uploaded")
+
+
+def test_a_hub_name_loads_and_brings_only_the_models_files(shared, mock_hub):
+    (shared / "code.py").touch()
+    assert dpage.load("acme/lstm").paraphrase(TEXTS) == dpage.load(MODEL).paraphrase(TEXTS)
+    assert {path.name for path in mock_hub.cache.glob("*/snapshots/*/*")} == {
+        path.name for path in MODEL.iterdir()
+    }
+
+
+def test_each_command_asks_the_hub_once(shared, mock_hub):
+    (shared / "history.json").unlink()  # as one who keeps their texts to themselves would
+    Path("t.csv").write_text(f"text\n{TEXTS[0]}\n")
+    for command, *rest in (
+        ["paraphrase", "t.csv"],
+        ["inspect", "t.csv"],
+        ["augment", "t.csv", "--column", "text", "--out", "more.csv"],
+    ):
+        assert CliRunner().invoke(cli.app, [command, "acme/lstm", *rest]).exception is None
+    assert mock_hub.asked == ["acme/lstm"] * 3
+
+
+@pytest.mark.parametrize(
+    "name", ["mine", "models/mnie", "a/b/c", "../mine", "my models/a", "a/b--c"]
+)
+def test_a_mistyped_path_never_asks_the_hub(mock_hub, name):
+    Path("models").mkdir()
+    with pytest.raises(DpageError, match=f"^{name}: no such folder$"):
+        dpage.load(name)
+    assert not mock_hub.asked
+
+
+def test_a_folder_wins_but_one_named_as_the_owner_does_not_hide_a_fetched_model(shared, mock_hub):
+    dpage.load("acme/lstm")
+    Path("acme").mkdir()  # as `dpage train --from acme/lstm --out acme/new` does
+    dpage.load("acme/lstm")
+    shared.rename("acme/lstm")
+    dpage.load("acme/lstm")
+    assert len(mock_hub.asked) == 2
+
+
+def test_what_is_missing_or_no_model_of_ours_is_named(shared, mock_hub):
+    with pytest.raises(DpageError, match=r"^modles/mine: no such folder, and could not be fetched"):
+        dpage.load("modles/mine")
+    with pytest.raises(DpageError, match=r"^acme/lstm: is an LSTM"):
+        starting_point("acme/lstm", {})
+    (shared / "weights.safetensors").rename(shared / "model.safetensors")
+    mock_hub.repositories["acme/base"] = shared
+    with pytest.raises(DpageError, match=r"no model of dpage's; .* --from acme/base$"):
+        dpage.load("acme/base")
+    assert starting_point("acme/base", {}) == {"base": "acme/base"}
