@@ -45,6 +45,26 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         temperature: 0.7
         diversity: 0.8
         whole_test_beam: 3
+      augmentation:  # `snakemake augmentation`: whether `dpage augment` helps, on BANKING77
+        train:
+          url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d/banking_data/train.csv
+          path: null
+          sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
+        test:
+          url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d/banking_data/test.csv
+          path: null
+          sha256: d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d
+        column: text
+        label: category
+        examples: [5, 10]  # of each label
+        draws: 5
+        held_out: 10  # of each label, for tuning
+        seed: 1
+        paraphraser: english  # or a model's folder
+        jobs: 4  # that share the rewriting
+        encoder: sentence-transformers/all-MiniLM-L6-v2
+        c: [1, 10, 100, 1000]  # tried for logistic regression
+        swap_rates: [0.1, 0.2]  # tried for the random swaps
 
   smoke:  # every target in a few minutes, with no network
     sizes:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
+from dpage.config.augmentation import Augmentation
 from dpage.config.base import Config, checked
 from dpage.config.corpus import Corpus
 from dpage.config.english import English
@@ -129,6 +130,7 @@ class Params(Config):
     translators: Translators
     english: English | None = None
     pretrained: Pretrained | None = None
+    augmentation: Augmentation | None = None
 
     @property
     def featured(self) -> int:

@@ -29,7 +29,8 @@ def test_each_preset_plans_the_jobs_that_the_released_file_does(planned, names, 
 def test_smoke_plans_the_released_all_and_nothing_large_or_remote(planned, names):
     plan = planned()
     assert names(plan, "score") == names(planned("released"), "score")
-    assert plan.last_jobs.keys() == TARGETS.keys() - {"english", "pretrained"}  # they download
+    downloading = {"english", "pretrained", "augmentation"}
+    assert plan.last_jobs.keys() == TARGETS.keys() - downloading
     for job in plan.jobs.values():
         values = job.chosen.values
         assert not job.arguments.get("source") and not values.get("meaning")

@@ -2,7 +2,7 @@
 
 After raising a stage's revision, or adding a stage or a setting, store the new results with
 
-    python tests/unit/study/test_revisions.py
+    PYTHONPATH=tests/plugins python tests/unit/study/test_revisions.py
 """
 
 import csv
@@ -12,12 +12,15 @@ import re
 import shutil
 import tempfile
 from contextlib import chdir
+from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
 from unittest.mock import patch
 
+import intents
 import pytest
+from scripted import scripted
 
 from dpage.config.corpus import Real, Synthetic
 from dpage.config.settings import PLUS, Decoding, Training
@@ -269,6 +272,43 @@ def pretrained_report():
     return {name: re.sub(r"([ -])\1+", r"\1", text).splitlines() for name, text in tables.items()}
 
 
+def drawn():
+    section = intents.section(MODEL)
+    keys = ("train", "test", "column", "label", "examples", "draws", "held_out", "seed")
+    return run("augmentation_draws", **{key: section[key] for key in keys})
+
+
+def augmentation_draws():
+    draws = read(drawn() / "draws.json")
+    return {"held_out": dict(draws["held_out"]), "draws": list(map(dict, draws["draws"]))}
+
+
+def augmentation_rewrites():
+    write_json(Path("d/draws.json"), {"draws": [[["Kaka bought 1000 books.", "a"], ["b", "b"]]]})
+    out = run("augmentation_rewrites", draws="d", paraphraser=str(MODEL), jobs=2, part=2)
+    return [one["paraphrases"] for one in read(out / "rewrites.json")["rewrites"]]
+
+
+def augmentation_scores():
+    draws = drawn()
+    texts = {text for rows in read(draws / "draws.json")["draws"] for text, _ in rows}
+    found = [asdict(one) for one in scripted(checked=True).stream(texts)]
+    write_json(Path("r/rewrites.json"), {"patterns": 3, "rewrites": found})
+    options = {"examples": [2], "seed": 1, "encoder": "hashes", "c": [10], "swap_rates": [0.1]}
+    with patch("dpage.study.stages.augmentation_scores.embeddings", intents.hashes):
+        out = run("augmentation_scores", draws=str(draws), rewrites=["r"], **options)
+    return [str(record["conditions"]) for record in read(out / "scores.json")]
+
+
+def augmentation_report():
+    names = enumerate(["none", "repetition", "swaps", "dpage"])
+    facts = {"option": "", "c": 1, "held_out": 0.5, "added": [2, 3]}
+    own = {name: facts | {"accuracy": [0.25, n / 4]} for n, name in names}
+    write_json(Path("s/scores.json"), [{"classifier": "a", "examples": 2, "conditions": own}])
+    out = run("augmentation_report", scores="s")
+    return {path.name: path.read_text("utf-8") for path in sorted(out.glob("augmentation/*.md"))}
+
+
 def defaults():
     kinds = [Training, Decoding, *get_args(Real), *get_args(Synthetic)]
     return {
@@ -284,6 +324,8 @@ RESULTS |= {"english_pairs": english_pairs}
 RESULTS |= {f.__name__: f for f in (english_model, english_judge, english_outputs, english_report)}
 RESULTS |= {f.__name__: f for f in (pretrained_model, pretrained_candidates)}
 RESULTS |= {f.__name__: f for f in (pretrained_outputs, pretrained_report)}
+RESULTS |= {f.__name__: f for f in (augmentation_draws, augmentation_rewrites)}
+RESULTS |= {f.__name__: f for f in (augmentation_scores, augmentation_report)}
 
 
 def flat(value, key=""):

@@ -34,4 +34,8 @@ STAGES = {
     "pretrained_candidates": Stage(1, "compared-candidates", network=True),
     "pretrained_outputs": Stage(1, "compared-outputs"),
     "pretrained_report": Stage(1, "compared-results"),
+    "augmentation_draws": Stage(1, "draws", "prepare"),
+    "augmentation_rewrites": Stage(1, "drawn-rewrites"),
+    "augmentation_scores": Stage(1, "accuracies"),
+    "augmentation_report": Stage(1, "augmentation-results"),
 }

@@ -2,6 +2,7 @@
 
 from dpage.study.targets import (
     ablations,
+    augmentation,
     comparison,
     english,
     paper,
@@ -20,4 +21,5 @@ TARGETS = {
     "translators": translators.TARGET,
     "english": english.TARGET,
     "pretrained": pretrained.TARGET,
+    "augmentation": augmentation.TARGET,
 }
