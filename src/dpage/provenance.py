@@ -98,5 +98,10 @@ def _hardware() -> dict[str, Any]:
     with suppress(OSError, StopIteration), Path("/proc/cpuinfo").open() as lines:
         processor = next(line for line in lines if line.startswith("model name")).split(":")[1]
     torch = sys.modules.get("torch")  # a job that has not imported it has used no GPU
-    gpu = torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None
+    gpu = None
+    if torch and torch.cuda.is_initialized():
+        from dpage.device import default_device
+
+        if default_device().type == "cuda":  # or it was only tried, and found wanting
+            gpu = torch.cuda.get_device_name()
     return {"processor": processor.strip(), "cores": os.cpu_count(), "gpu": gpu}

@@ -1,5 +1,6 @@
 """Giving each job a GPU of its own. Snakemake counts them, but does not say which one is free."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -13,6 +14,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from dpage.errors import DpageError
+
+log = logging.getLogger(__name__)
+
 
 @cache
 def visible_gpus() -> list[str]:
@@ -21,11 +26,35 @@ def visible_gpus() -> list[str]:
         return [
             gpu for gpu in os.environ["CUDA_VISIBLE_DEVICES"].split(",") if gpu not in ("", "-1")
         ]
-    if version("torch").endswith("+cpu") or not shutil.which("nvidia-smi"):
+    if _cpu_build() or not shutil.which("nvidia-smi"):
         return []
     query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
     listed = subprocess.run(query, capture_output=True, text=True, check=False)
     return listed.stdout.split() if listed.returncode == 0 else []
+
+
+def gpus_for(device: str) -> list[str]:
+    """Those that a job may take under params.yaml's `device`."""
+    gpus = [] if device == "cpu" else visible_gpus()
+    if gpus or device == "cpu":
+        return gpus
+    hidden = "CUDA_VISIBLE_DEVICES" in os.environ
+    if hidden:
+        cause = "CUDA_VISIBLE_DEVICES names none"
+    elif _cpu_build():
+        cause = f"torch {version('torch')} is built without CUDA"
+    else:
+        cause = "nvidia-smi lists none"
+    fault = f"this job can use no GPU ({cause}); see docs/cluster.md"
+    if device == "cuda":
+        raise DpageError(f"params.yaml: device is cuda, but {fault}")
+    if not hidden and shutil.which("nvidia-smi"):
+        log.warning("warning: running on the CPU, because %s", fault)
+    return []
+
+
+def _cpu_build() -> bool:
+    return version("torch").endswith("+cpu")
 
 
 @contextmanager

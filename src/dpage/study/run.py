@@ -17,7 +17,7 @@ from dpage.errors import DpageError
 from dpage.files import write_json
 from dpage.provenance import MANIFEST
 from dpage.study.folders import SCRATCH, Finished, contents, publish
-from dpage.study.gpus import own_gpu, visible_gpus
+from dpage.study.gpus import gpus_for, own_gpu
 from dpage.study.jobs import fingerprint_in
 from dpage.study.stages import STAGES
 
@@ -78,18 +78,27 @@ def _read_spec(path: Path) -> dict[str, Any]:
 
 
 def _run_stage(spec: dict[str, Any], work: Path, arguments: dict[str, Any]) -> None:
-    gpus = [] if spec["device"] == "cpu" else visible_gpus()
-    if spec["device"] == "cuda" and not gpus:
-        raise DpageError("params.yaml: device is cuda, but this job can use no GPU")
-    with own_gpu(gpus, SCRATCH) as gpu:
+    with own_gpu(gpus_for(spec["device"]), SCRATCH) as gpu:
         # torch reads these when it is imported, which is why the stage is imported only now.
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
         os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(spec["threads"])
+        if spec["device"] == "cuda":
+            _require_working_gpu()
         stage = import_module(f"dpage.study.stages.{spec['stage']}")
         _check_files(spec)
         stage.run(work, **arguments)
     if not STAGES[spec["stage"]].resumes:  # a training has read its files by the time it begins
         _check_files(spec)
+
+
+def _require_working_gpu() -> None:
+    """A stage takes the best device that it finds, which would be the CPU."""
+    import torch
+
+    from dpage.device import gpu_fault
+
+    if fault := gpu_fault(torch.device("cuda")):
+        raise DpageError(f"params.yaml: device is cuda, but {fault}")
 
 
 def _check_files(spec: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from dpage.backbones.base import Backbone
 from dpage.data.arrays import Ints, Pairs
-from dpage.device import precision
+from dpage.device import precision, tf32
 from dpage.patterns.assignment import Assigner
 from dpage.training import processes
 from dpage.training.objective import Objective, explain
@@ -47,6 +47,7 @@ class Learner:
         }
         return {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
 
+    @tf32()
     def update(self, rows: Ints, step: int, progress: float, halvings: int = 0) -> Tensor:
         """Learn from one batch. Returns its summed loss, then each pattern's count of pairs."""
         rank, size = processes.rank(), processes.size()
@@ -75,6 +76,7 @@ class Learner:
         won = winners[:, None] == torch.arange(self.decoders, device=self.device)
         return torch.cat([loss.detach()[None], won.sum(0) * (not idle)]).double()
 
+    @tf32()
     def validate(self, pairs: Pairs) -> float:
         """Nats a target token."""
         self._reseed(0, 0)  # Noise and VAE draw the same numbers at each validation

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from dpage.backbones.lstm.vocabulary import BOS, EOS
 from dpage.data.arrays import Ints, Pairs
+from dpage.device import send
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,6 @@ class Batch:
 def make_batch(
     pairs: Pairs, rows: Ints, device: torch.device, shortlist: Ints | None = None
 ) -> Batch:
-    def send(values: Ints) -> Tensor:
-        tensor = torch.from_numpy(values)
-        return (
-            tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
-        )
-
     distinct, source_of = np.unique(pairs.source_of[rows], return_inverse=True)
     lengths = pairs.targets.lengths[rows] + 1
     previous = np.insert(pairs.targets.padded(rows), 0, BOS, axis=1)
@@ -41,12 +36,12 @@ def make_batch(
     positions = np.flatnonzero(np.arange(lengths[0]) < lengths[:, None])
     expected = following.ravel()[positions]
     return Batch(
-        sources=send(pairs.sources.padded(distinct)),
+        sources=send(pairs.sources.padded(distinct), device),
         source_lengths=pairs.sources.lengths[distinct],
-        source_of=send(source_of),
-        previous=send(previous),
+        source_of=send(source_of, device),
+        previous=send(previous, device),
         lengths=lengths,
-        positions=send(positions),
-        expected=send(expected),
-        shortlist=None if shortlist is None else send(shortlist),
+        positions=send(positions, device),
+        expected=send(expected, device),
+        shortlist=None if shortlist is None else send(shortlist, device),
     )

@@ -9,6 +9,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_sequence
 
 from dpage.data.arrays import Ints
+from dpage.device import send
 
 State = tuple[Tensor, Tensor]  # hidden and cell, each [layers, rows, H]
 
@@ -24,9 +25,14 @@ def run_to_ends(lstm: nn.LSTM, inputs: Tensor, lengths: Ints) -> tuple[Tensor, S
     if lengths.min() == len(inputs):
         outputs, state = run(lstm, inputs)
         return outputs, state
-    packed = pack_padded_sequence(inputs, torch.from_numpy(lengths), enforce_sorted=False)
-    outputs, state = run(lstm, packed)
-    return pad_packed_sequence(outputs)[0], state
+    # Sorted here: torch's own sorting copies the order to a GPU and back, and waits both times.
+    descending, order = torch.from_numpy(lengths).sort(descending=True)
+    there, back = (send(rows.numpy(), inputs.device) for rows in (order, order.argsort()))
+    outputs, state = run(lstm, pack_padded_sequence(inputs.index_select(1, there), descending))
+    outputs, hidden, cell = (
+        part.index_select(1, back) for part in (pad_packed_sequence(outputs)[0], *state)
+    )
+    return outputs, (hidden, cell)
 
 
 def run_staircase(lstm: nn.LSTM, inputs: Tensor, state: State, lengths: Ints) -> Tensor:

@@ -14,6 +14,7 @@ from dpage.backbones.lstm.stepper import Stepper
 from dpage.backbones.lstm.vocabulary import Source, Vocabulary
 from dpage.config.settings import Decoding, Training
 from dpage.data.arrays import Ragged
+from dpage.device import tf32
 
 # The most cells in a step's scores and memory together, which sizes a batch.
 CELLS = {"cpu": 1 << 24, "cuda": 1 << 29}
@@ -46,6 +47,7 @@ class Model:
 
 
 @torch.inference_mode()
+@tf32()
 def search(
     model: Model, sources: Sequence[Source], decoders: Sequence[int], settings: Decoding, best: int
 ) -> list[Lists]:
