@@ -6,6 +6,9 @@ from dpage.config.settings import RunSettings
 from dpage.data.arrays import Ints, Pairs
 
 GROUP_LIMIT = 64  # a source with thousands of targets must not become one giant batch
+# A batch is padded in parts only if padding would take it past both of these.
+MOST_CELLS = 8192
+MOST_CELLS_A_TOKEN = 4
 
 
 def plan_epoch(pairs: Pairs, settings: RunSettings, epoch: int) -> list[Ints]:
@@ -41,6 +44,18 @@ def plan_evaluation(pairs: Pairs, tokens: int = 2048) -> list[Ints]:
     batch_of = np.cumsum(pairs.targets.lengths[rows] + 1) // tokens
     batches = np.split(rows, np.flatnonzero(np.diff(batch_of)) + 1)
     return [longest_first(pairs, batch) for batch in batches]
+
+
+def padded_parts(pairs: Pairs, rows: Ints) -> list[Ints]:
+    """Places in `rows`, in parts to pad separately: one, unless a few texts dwarf the others."""
+    for lengths in (pairs.targets.lengths[rows] + 1, pairs.sources.lengths[pairs.source_of[rows]]):
+        if len(rows) * lengths.max() > max(MOST_CELLS, MOST_CELLS_A_TOKEN * lengths.sum()):
+            ascending = np.sort(lengths)
+            spared = (ascending[-1] - ascending) * np.arange(1, len(rows) + 1)
+            short = lengths <= ascending[spared.argmax()]
+            sides = np.flatnonzero(~short), np.flatnonzero(short)
+            return [side[part] for side in sides for part in padded_parts(pairs, rows[side])]
+    return [np.arange(len(rows))]
 
 
 def longest_first(pairs: Pairs, rows: Ints) -> Ints:

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 from dpage.backbones.base import Backbone
 from dpage.data.arrays import Ints, Pairs
-from dpage.data.batches import plan_evaluation
+from dpage.data.batches import padded_parts, plan_evaluation
+from dpage.device import send
 
 Assign = Callable[[Tensor], Tensor]  # from each pair's K losses [B, K] to its pattern [B]
 
@@ -32,13 +33,13 @@ class Objective(nn.Module):
         shortlist: Ints | None = None,
     ) -> tuple[Tensor, Tensor]:
         """Each pair's loss [B], and the pattern that it trains [B], unless `assign` says so."""
-        losses_under = self.read(pairs, rows, shortlist)
+        losses_under = self._read_in_parts(pairs, rows, shortlist)
         device = next(self.network.parameters()).device
         every = torch.arange(self.settings.learnt_patterns, device=device).expand(len(rows), -1)
         if self.settings.model != "dpage":
             return losses_under(every)[:, 0], every[:, 0]
         if not callable(assign):
-            winners = torch.from_numpy(assign[rows]).to(device)
+            winners = send(assign[rows], device)
             return losses_under(winners[:, None])[:, 0], winners
         # Only the winner of a minimum has a gradient, so the K losses need none.
         with torch.no_grad():
@@ -49,6 +50,18 @@ class Objective(nn.Module):
         if not torch.is_grad_enabled():
             return losses.gather(1, winners[:, None])[:, 0], winners
         return losses_under(winners[:, None])[:, 0], winners
+
+    def _read_in_parts(
+        self, pairs: Pairs, rows: Ints, shortlist: Ints | None
+    ) -> Callable[[Tensor], Tensor]:
+        """The losses that `read` gives, with no short texts padded to a very long one's length."""
+        parts = padded_parts(pairs, rows)
+        if len(parts) == 1:
+            return self.read(pairs, rows, shortlist)
+        device = next(self.network.parameters()).device
+        read = [(send(part, device), self.read(pairs, rows[part], shortlist)) for part in parts]
+        back = send(np.concatenate(parts).argsort(), device)
+        return lambda patterns: torch.cat([under(patterns[part]) for part, under in read])[back]
 
 
 @torch.no_grad()

@@ -3,8 +3,8 @@ import pytest
 
 from dpage.backbones.lstm.vocabulary import Words
 from dpage.config.settings import Training
-from dpage.data.arrays import encode_pairs
-from dpage.data.batches import plan_epoch
+from dpage.data.arrays import Pairs, Ragged, encode_pairs
+from dpage.data.batches import padded_parts, plan_epoch
 
 TEXTS = [(f"s{n} " + "x " * (n % 3), "y " * (t + 1)) for n in range(50) for t in range(n % 4 + 1)]
 WORDS = Words.learn(TEXTS, 100)
@@ -33,3 +33,29 @@ def test_matching_keeps_a_sources_targets_together():
 def test_long_pairs_are_counted_and_left_out():
     pairs = encode_pairs(TEXTS, WORDS, 3)
     assert (pairs.too_long, len(pairs)) == (12, len(TEXTS) - 12)
+
+
+def parts_of(sources, targets):
+    sides = (Ragged.of(np.ones(sum(lengths)), lengths) for lengths in (sources, targets))
+    rows = np.arange(len(targets))
+    return [part.tolist() for part in padded_parts(Pairs(*sides, rows, rows), rows)]
+
+
+def test_a_long_target_or_source_is_padded_apart_from_many_short_ones():
+    sources, targets = [12] * 999 + [200], [200] + [12] * 999
+    assert parts_of(sources, targets) == [[0], [999], list(range(1, 999))]
+
+
+def test_no_large_part_is_mostly_padding():
+    lengths = np.array([999] * 2 + [100] * 30 + [2] * 5000)
+    parts = parts_of([5] * len(lengths), lengths)
+    assert [len(part) for part in parts] == [2, 30, 5000]
+
+
+@pytest.mark.parametrize(
+    "targets",
+    [[200] + [12] * 23, [7] + [2] * 6000, [40] * 100 + [12] * 1000, [999] * 20],
+    ids=["a small batch", "phrases", "sentences", "all long"],
+)
+def test_an_ordinary_batch_is_padded_whole(targets):
+    assert parts_of(targets, targets) == [list(range(len(targets)))]

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 import torch
 from torch.nn import functional
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from dpage.backbones.lstm import softmax
-from dpage.backbones.lstm.recurrence import run_staircase
+from dpage.backbones.lstm import recurrence, softmax
+from dpage.backbones.lstm.recurrence import run_staircase, run_to_ends
 from dpage.backbones.lstm.vocabulary import BOS, EOS
+from dpage.data import batches
 from dpage.data.batches import longest_first
 from dpage.training.objective import Objective
 
@@ -138,3 +140,33 @@ def test_the_staircase_equals_a_plain_lstm_at_every_real_token():
     outputs = run_staircase(lstm, inputs, state, lengths)
     torch.testing.assert_close(outputs[real], lstm(inputs, state)[0][real])
     assert not outputs[-1, -1].any()
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_batch_padded_in_parts_has_the_same_losses_and_gradient(tiny, variant, monkeypatch):
+    built = tiny(**variant)
+    objective, rows, sizes = Objective(built.backbone).train(), every_row(built.pairs), []
+    objective.read = lambda *given: sizes.append(len(given[1])) or built.backbone.read(*given)
+
+    def step():
+        losses, winners = objective(built.pairs, rows)
+        return losses, winners, torch.autograd.grad(losses.sum(), list(objective.parameters()))
+
+    whole = step()
+    monkeypatch.setattr(batches, "MOST_CELLS", 0)
+    monkeypatch.setattr(batches, "MOST_CELLS_A_TOKEN", 1.2)
+    torch.testing.assert_close(step(), whole)
+    assert sizes[0] == sum(sizes[1:]) == len(rows) and len(sizes) > 3
+
+
+def test_packing_equals_torchs_own_and_leaves_it_no_order_to_copy(monkeypatch):
+    torch.manual_seed(0)
+    lstm, lengths = torch.nn.LSTM(3, 4, 2, bidirectional=True), np.arange(50) % 7 + 1
+    inputs, orders, run = torch.randn(7, 50, 3), [], recurrence.run
+    monkeypatch.setattr(
+        recurrence, "run", lambda *given: orders.append(given[1].sorted_indices) or run(*given)
+    )
+    outputs, state = lstm(pack_padded_sequence(inputs, lengths.tolist(), enforce_sorted=False))
+    expected = pad_packed_sequence(outputs)[0], state
+    torch.testing.assert_close(run_to_ends(lstm, inputs, lengths), expected, rtol=0, atol=0)
+    assert orders == [None]
