@@ -16,6 +16,7 @@ from dpage.backbones.lstm.stepper import Stepper
 from dpage.backbones.lstm.vocabulary import EOS, SPECIALS, Words
 from dpage.bench.workload import TARGET_TOKENS, Workload, ratio
 from dpage.data.arrays import Ints, Ragged
+from dpage.device import tf32
 from dpage.errors import DpageError
 from dpage.training.learner import Learner
 
@@ -103,6 +104,7 @@ def compare(load: Workload, python: Path | None) -> dict[str, Any]:
 
 
 @torch.inference_mode()
+@tf32()
 def _decode(network: Network, vocabulary: Words, sources: Ragged, rows: Ints) -> list[str]:
     """One batch of `search`, but for the limit on an output's length."""
     device = network.bias.device

@@ -1,7 +1,7 @@
 """The baseline: equation 14 as it is written, with K decoder passes that all keep gradients.
 
-It is otherwise a careful build. It encodes once, uses torch's fused LSTM and fused Adam, and spends
-no output-layer work on padding.
+It is otherwise a careful build. It encodes once, uses torch's fused LSTM and fused Adam, spends no
+output-layer work on padding, and computes in the precision that ours does.
 """
 
 import torch
@@ -10,7 +10,9 @@ from torch.nn import functional
 
 from dpage.backbones.lstm.batch import Batch
 from dpage.backbones.lstm.network import Network
+from dpage.backbones.lstm.recurrence import run
 from dpage.backbones.lstm.vocabulary import PAD
+from dpage.device import precision, tf32
 
 
 def literal_losses(network: Network, batch: Batch) -> Tensor:
@@ -23,7 +25,7 @@ def literal_losses(network: Network, batch: Batch) -> Tensor:
     losses = []
     for pattern in network.patterns:
         inputs = torch.cat([network.dropout(embedded), pattern.expand(*embedded.shape[:2], -1)], -1)
-        hidden = network.decoder(inputs, state)[0].transpose(0, 1)
+        hidden = run(network.decoder, inputs, state)[0].transpose(0, 1)
         scores = (hidden @ memory.keys.mT).masked_fill((memory.tokens == PAD)[:, None], -torch.inf)
         joined = torch.cat([scores.softmax(-1) @ memory.values, hidden], -1)
         features = network.dropout(network.combine(joined.flatten(0, 1)[batch.positions]).tanh())
@@ -39,8 +41,11 @@ class LiteralLearner:
         rate = network.settings.learning_rate
         self.optimiser = torch.optim.Adam(network.parameters(), rate, fused=True)
 
+    @tf32()
     def update(self, batch: Batch) -> None:
-        literal_losses(self.network, batch).mean().backward()
+        with precision(batch.sources.device, self.network.settings.bf16):
+            losses = literal_losses(self.network, batch)
+        losses.mean().backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), self.network.settings.clip)
         self.optimiser.step()
         self.optimiser.zero_grad()

@@ -34,4 +34,5 @@ def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any
     for name in only or BY_DEFAULT:
         log.info("measuring %s", name)
         result |= parts[name]()
+        torch.cuda.empty_cache()  # eole's process needs the card too
     return result

@@ -11,7 +11,7 @@ from dpage.bench.literal import LiteralLearner
 from dpage.bench.workload import Workload, ratio
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
-from dpage.device import precision
+from dpage.device import gpu_has_bfloat16, precision
 from dpage.training.learner import Learner
 
 SHORTLIST = 1000
@@ -25,22 +25,29 @@ def compare(load: Workload) -> dict[str, Any]:
         learner = Learner(load.backbone(load.settings(**changes)), pairs)
         return lambda call: learner.update(batches[call], call, 0.5)
 
-    literal = LiteralLearner(Network(load.settings(), load.words).to(load.device))
+    def literal(**changes: Any) -> Callable[[int], object]:
+        learner = LiteralLearner(Network(load.settings(**changes), load.words).to(load.device))
+        return lambda call: learner.update(make_batch(pairs, batches[call], load.device))
+
+    builds = {
+        "literal": literal(),
+        "dpage8": ours(),
+        "dpage8_shortlist": ours(shortlist=SHORTLIST),
+        "seq2seq": ours(model="seq2seq"),
+    }
+    bfloat16 = gpu_has_bfloat16(load.device)
+    if bfloat16:
+        builds |= {"literal_float32": literal(bf16=False), "dpage8_float32": ours(bf16=False)}
     products = _products(load)
-    seconds = load.race(
-        {
-            "literal": lambda call: literal.update(make_batch(pairs, batches[call], load.device)),
-            "dpage8": ours(),
-            "dpage8_shortlist": ours(shortlist=SHORTLIST),
-            "seq2seq": ours(model="seq2seq"),
-            **{name: multiply for name, (multiply, _) in products.items()},
-        }
-    )
+    seconds = load.race(builds | {name: multiply for name, (multiply, _) in products.items()})
     peak = max(flop / min(seconds.pop(name)) for name, (_, flop) in products.items())
     useful = [useful_flop(load.settings(), load.words, pairs, rows) for rows in batches[1:]]
     reached = ratio(useful, seconds["dpage8"])
+    in_float32 = (seconds[name + "_float32" * bfloat16] for name in ("literal", "dpage8"))
     return {
+        "precision": "bfloat16" if bfloat16 else "float32",
         "train_vs_literal": ratio(seconds["literal"], seconds["dpage8"]),
+        "train_vs_literal_float32": ratio(*in_float32),
         "share_of_peak": reached / peak,
         "k8_over_k1": ratio(seconds["dpage8"], seconds["seq2seq"]),
         "k8_over_k1_shortlist": ratio(seconds["dpage8_shortlist"], seconds["seq2seq"]),

@@ -17,6 +17,12 @@ from dpage.data.batches import plan_epoch
 
 SOURCE_TOKENS, TARGET_TOKENS = 7, 8  # means; a target's includes its end marker
 
+# What the training race holds on a GPU: six models with Adam's state and the peak's matrices, and
+# then for each pair the literal build's eight passes, which took 28 MiB on a CPU.
+FIXED_BYTES, BYTES_A_PAIR = 4 << 30, 30 << 20
+USABLE = 0.85  # of the free memory; the rest is for the allocator's gaps and for long batches
+GPU_BATCHES = (16, 32, 64, 128, 256, 512, 1024, 2048)
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -30,7 +36,7 @@ class Workload:
     def on(cls, device: torch.device, small: bool) -> Self:
         if small:
             return cls(device, words=500, hidden=32, batch=32, rounds=1)
-        batch, rounds = (2048, 20) if device.type == "cuda" else (128, 3)
+        batch, rounds = (gpu_batch(device), 20) if device.type == "cuda" else (128, 3)
         return cls(device, words=50_000, hidden=512, batch=batch, rounds=rounds)
 
     def settings(self, **changes: Any) -> Training:
@@ -72,6 +78,12 @@ class Workload:
                     torch.cuda.synchronize()
                 seconds[name] += [time.perf_counter() - start] * (call > 0)
         return seconds
+
+
+def gpu_batch(device: torch.device) -> int:
+    """The most pairs that fit in the card's free memory."""
+    room = USABLE * torch.cuda.mem_get_info(device)[0] - FIXED_BYTES
+    return max((n for n in GPU_BATCHES if n * BYTES_A_PAIR <= room), default=GPU_BATCHES[0])
 
 
 def ratio(above: list[float], below: list[float]) -> float:

@@ -11,9 +11,10 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from dpage import device
 from dpage.backbones.lstm.batch import make_batch
 from dpage.backbones.lstm.vocabulary import SPECIALS
-from dpage.bench import eole
+from dpage.bench import eole, training
 from dpage.bench.literal import literal_losses
 from dpage.bench.training import useful_flop
 from dpage.bench.workload import Workload
@@ -34,6 +35,36 @@ def test_the_command_prints_its_ratios(cli):
         assert result[key] > 0
     assert result["train_vs_eole"] is result["decode_vs_eole"] is None
     assert result["largest_bleu_difference"] < 1e-9
+
+
+def test_each_ratio_sets_builds_of_one_precision_against_each_other(monkeypatch):
+    """With a CPU's bfloat16 in place of a GPU's, and a clock that reads 1 for it, or else 4."""
+    for module in (device, training):
+        monkeypatch.setattr(module, "gpu_has_bfloat16", lambda _: True)
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # not every CPU's has bfloat16
+    types = {}
+
+    def race(_, builds):
+        for name, build in builds.items():
+
+            def note(module, _, output, name=name):
+                if isinstance(module, torch.nn.Linear):
+                    types.setdefault(name, set()).add(output.dtype)
+
+            with torch.nn.modules.module.register_module_forward_hook(note):
+                build(0)
+        return {name: [1 if types.get(name) == {torch.bfloat16} else 4] for name in builds}
+
+    monkeypatch.setattr(Workload, "race", race)
+    result = training.compare(LOAD)
+    assert types["literal"] == {torch.bfloat16} and types["literal_float32"] == {torch.float32}
+    assert result["train_vs_literal"] == result["train_vs_literal_float32"] == 1
+
+
+@pytest.mark.parametrize(("gib", "pairs"), [(2, 16), (8, 64), (16, 256), (24, 512), (141, 2048)])
+def test_the_batch_is_sized_to_the_cards_free_memory(monkeypatch, gib, pairs):
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (gib << 30, 141 << 30))
+    assert Workload.on(torch.device("cuda"), small=False).batch == pairs
 
 
 def test_the_literal_build_has_our_losses_and_gradients():
