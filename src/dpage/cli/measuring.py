@@ -16,6 +16,7 @@ from dpage.cli.options import (
     pair_file,
 )
 from dpage.cli.output import log, print_json
+from dpage.errors import DpageError
 
 
 def score(
@@ -50,8 +51,22 @@ def bench(
     ] = None,
     eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
     small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,
+    check: Annotated[
+        bool, Option("--check", help="Time nothing, but try each kind of model against the CPU.")
+    ] = False,
 ) -> None:
     """Measure speed on this device, as ratios within one run, and print JSON."""
-    from dpage.bench.suite import run
+    if not check:
+        from dpage.bench.suite import run
 
-    print(json.dumps(run(only, eole, small), indent=1))
+        print(json.dumps(run(only, eole, small), indent=1))
+        return
+    if only or eole or small:
+        raise DpageError("--check takes no other option")
+    from dpage.bench.check import run as run_check
+
+    report = run_check()
+    print(json.dumps(report, indent=1))
+    if report["faults"]:
+        raise DpageError(f"the check failed: {'; '.join(report['faults'])}")
+    log.info("the check passed on %s", report["device"])
