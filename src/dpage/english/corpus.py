@@ -8,7 +8,8 @@ from dpage.errors import DpageError
 from dpage.words import wording
 
 USABLE = "usable"  # the one label of rubric.md that is no fault
-HELD_OUT = ("development.tsv", "test.tsv")
+TEST, SPANS, PROSE = "test.tsv", "spans.tsv", "prose.tsv"
+HELD_OUT = ("development.tsv", TEST)
 
 
 def rows(path: Path) -> Iterator[list[str]]:

@@ -12,6 +12,7 @@ from sacrebleu.metrics.bleu import BLEU
 
 from dpage.english.corpus import USABLE, rows
 
+ALL = "all"
 SAMPLE = 200
 LABELS, GUESSES = "read.tsv", "guessed.tsv"
 
@@ -26,7 +27,7 @@ class Rewrite(NamedTuple):
 @dataclass(frozen=True)
 class Outputs:
     names: list[str]
-    records: list[dict[str, Any]]  # as `dpage paraphrase` prints them, with `kind` and `alone`
+    records: list[dict[str, Any]]  # as `dpage paraphrase` prints them, with `kind` and the like
 
     def given(self) -> list[Rewrite]:
         return [
@@ -40,8 +41,15 @@ class Outputs:
         return [
             Rewrite(record["source"], text, record["kind"], name)
             for record in self.records
+            if "alone" in record
             for text, name in zip(record["alone"], self.names, strict=True)
         ]
+
+    def by_kind(self) -> Iterator[tuple[str, list[dict[str, Any]], list[Rewrite]]]:
+        """Each kind of text and then all, with its records and its part of the sample to read."""
+        for kind in [*dict.fromkeys(record["kind"] for record in self.records), ALL]:
+            records = [record for record in self.records if kind in (ALL, record["kind"])]
+            yield kind, records, [one for one in self.samples[0] if kind in (ALL, one.kind)]
 
     @cached_property
     def samples(self) -> tuple[list[Rewrite], list[Rewrite]]:
@@ -78,15 +86,16 @@ class Readings:
             return None
         return fmean(guess == pattern for guess, pattern in guesses)
 
-    def lacking(self, outputs: Outputs) -> Iterator[dict[str, str]]:
-        """In an order that gives nothing away."""
-        given, alone = outputs.samples
-        for file, known, sample in (
-            (LABELS, self.labels, given + alone),
-            (GUESSES, self.guesses, given),
-        ):
-            for source, text in sorted({one[:2] for one in sample} - known.keys()):
-                yield {"file": file, "source": source, "rewrite": text}
+
+def to_read(readings: Readings, test: Outputs, protected: Outputs) -> Iterator[dict[str, str]]:
+    """What has yet to be labelled or guessed, in an order that gives nothing away."""
+    given, alone = test.samples
+    for file, known, sample in (
+        (LABELS, readings.labels, given + alone + protected.samples[0]),
+        (GUESSES, readings.guesses, given),
+    ):
+        for source, text in sorted({one[:2] for one in sample} - known.keys()):
+            yield {"file": file, "source": source, "rewrite": text}
 
 
 def bleu(pairs: Sequence[tuple[str, str]]) -> float | None:

@@ -3,15 +3,19 @@ import json
 from pathlib import Path
 
 from dpage.english import corpus, judge_examples
+from dpage.english.scores import Outputs, Readings
+from dpage.report.table import write_tables
+from dpage.report.tables.english import of_prose, with_spans
 from dpage.study.stages import english_report
 
 FOLDER = Path(__file__).parents[3] / "workflow/english"
 
 
 def test_no_test_text_is_trained_on():
-    tried = {text for _, text in corpus.rows(FOLDER / "test.tsv")}
+    names = (corpus.TEST, corpus.SPANS, corpus.PROSE)
+    tried = {row[1] for name in names for row in corpus.rows(FOLDER / name)}
     train, valid = judge_examples.labelled(FOLDER, 75)
-    assert len(tried) == 200 and len({example.source for example in valid}) == 75
+    assert len(tried) == 424 and len({example.source for example in valid}) == 75
     assert not tried & {row[0] for row in [*corpus.written(FOLDER), *train, *valid]}
     assert not {example.source for example in valid} & {example.source for example in train}
 
@@ -21,11 +25,14 @@ def report(folder, read):
         {"source": "a b", "paraphrases": ["x", "y"], "names": ["p", "q"], "alone": ["x", "a b"]},
         {"source": "c d", "paraphrases": [], "names": [], "alone": ["z", "z"]},
     ]
-    outputs = {"names": ["p", "q"], "records": [one | {"kind": "news"} for one in records]}
+    outputs = {
+        "names": ["p", "q"],
+        "records": [one | {"kind": "news", "spans": []} for one in records],
+    }
     (folder / "outputs.json").write_text(json.dumps(outputs))
     (folder / "read.tsv").write_text("source\trewrite\tlabel\n" + read)
     (folder / "guessed.tsv").write_text("source\trewrite\tpattern\na b\tx\tp\na b\ty\tq\n")
-    english_report.run(folder, str(folder), str(folder))
+    english_report.run(folder, *[str(folder)] * 4)
     tables = ((folder / f"english/{name}.csv").read_text() for name in ("kinds", "patterns"))
     kinds, patterns = (list(csv.DictReader(table.splitlines()))[-1] for table in tables)
     return kinds, patterns, (folder / "english/unread.jsonl").read_text().splitlines()
@@ -42,3 +49,22 @@ def test_the_figures_count_what_was_given_and_what_was_read(tmp_path):
 def test_a_sample_that_is_read_only_in_part_gives_no_figure(tmp_path):
     kinds, _, unread = report(tmp_path, "a b\tx\tusable\n")
     assert kinds["usable"] == "" and len(unread) == 3
+
+
+def last_row(table, folder):
+    write_tables({"t": table}, folder)
+    return list(csv.reader((folder / "t.csv").read_text().splitlines()))[-1]
+
+
+def test_a_lost_or_doubled_span_is_counted(tmp_path):
+    given = {"paraphrases": ["Send $5.", "Send 5.", "$5 or $5.", "Give $5."], "names": [*"pqrs"]}
+    shared = {"kind": "amount", "source": "Pay $5.", "spans": ["$5"]}
+    records = [shared | given, shared | {"paraphrases": [], "names": []}]
+    table = with_spans(Outputs([*"pqrs"], records), Readings({}, {}))
+    assert last_row(table, tmp_path)[2:4] == ["0.5", "0.5"]
+
+
+def test_a_version_that_is_not_given_changes_no_sentence(tmp_path):
+    record = {"kind": "story", "source": "It rained. We left.", "names": ["p"]}
+    table = of_prose(Outputs(["p", "q"], [record | {"paraphrases": ["It poured. We left."]}]))
+    assert last_row(table, tmp_path)[-1] == "0.25"

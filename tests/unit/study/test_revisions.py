@@ -214,6 +214,7 @@ def english_judge():
 def english_outputs():
     shutil.copytree(MODEL, "trained/model")
     inputs = {"folder": english_folder(), "model": "trained", "judge": "none", "options": {}}
+    inputs |= {"texts": "test.tsv"}
     with patch.object(MeaningCheck, "judge", staticmethod(lambda pairs: [0.9] * len(pairs))):
         return read(run("english_outputs", **inputs) / "outputs.json")
 
@@ -222,9 +223,10 @@ def english_report():
     source, text = "Zoë has 42 cats.", "Zoë owns 42 cats."
     record = {"source": source, "paraphrases": [text], "names": ["b"], "alone": [source, text]}
     write_json(
-        Path("o/outputs.json"), {"names": ["a", "b"], "records": [record | {"kind": "news"}]}
+        Path("o/outputs.json"),
+        {"names": ["a", "b"], "records": [record | {"kind": "news", "spans": ["42"]}]},
     )
-    out = run("english_report", folder=english_folder(), outputs="o")
+    out = run("english_report", folder=english_folder(), outputs="o", spans="o", prose="o")
     return {path.name: path.read_text("utf-8") for path in sorted(out.glob("english/*.csv"))}
 
 

@@ -1,14 +1,14 @@
 """The ready model on its test texts."""
 
+import re
 from itertools import permutations
 from statistics import fmean
 
-from dpage.english.scores import Outputs, Readings, bleu
+from dpage.english.scores import ALL, Outputs, Readings, bleu
 from dpage.report.columns import Column
 from dpage.report.formats import count, fixed, percent
 from dpage.report.table import Table
 
-ALL = "all"
 _READ = (
     "Usable and recognised are model-labelled, by blind readers of a random sample; a dash means "
     "that some of it is in unread.jsonl."
@@ -35,10 +35,8 @@ def by_kind(outputs: Outputs, readings: Readings) -> Table:
         ],
     )
     rows = []
-    for kind in [*dict.fromkeys(record["kind"] for record in outputs.records), ALL]:
-        records = [record for record in outputs.records if kind in (ALL, record["kind"])]
+    for kind, records, sample in outputs.by_kind():
         lists = [record["paraphrases"] for record in records]
-        sample = [one for one in outputs.samples[0] if kind in (ALL, one.kind)]
         row = table.record(
             *(kind, len(records), fmean(map(len, lists)), fmean(not one for one in lists)),
             bleu(
@@ -86,4 +84,55 @@ def by_pattern(outputs: Outputs, readings: Readings) -> Table:
         )
         rows.append(row)
     table.show_records("The test texts", rows)
+    return table
+
+
+def with_spans(outputs: Outputs, readings: Readings) -> Table:
+    table = Table(
+        "english, on texts with protected spans",
+        f"The spans are those that the texts' writer listed. {_READ}",
+        [
+            Column("kind", "Kind"),
+            Column("texts", "Texts", count),
+            Column("answered", "Get a rewrite", percent),
+            Column("kept", "Rewrites that keep every span", percent),
+            Column("read", "Read", count),
+            Column("usable", "Usable", percent),
+        ],
+    )
+    rows = []
+    for kind, records, sample in outputs.by_kind():
+        kept = [
+            all(text.count(span) == record["source"].count(span) for span in record["spans"])
+            for record in records
+            for text in record["paraphrases"]
+        ]
+        row = table.record(
+            *(kind, len(records), fmean(bool(record["paraphrases"]) for record in records)),
+            *(fmean(kept) if kept else None, len(sample), readings.usable(sample)),
+        )
+        rows.append(row)
+    table.show_records("Texts with spans", rows)
+    return table
+
+
+def of_prose(outputs: Outputs) -> Table:
+    table = Table(
+        "english, on paragraphs",
+        "Of the sentences in every pattern's version; one that is not given counts as unchanged.",
+        [
+            Column("kind", "Kind"),
+            Column("texts", "Paragraphs", count),
+            Column("changed", "Sentences changed", percent),
+        ],
+    )
+    rows = []
+    for kind, records, _ in outputs.by_kind():
+        changed = [
+            sum(sentence not in version for version in record["paraphrases"]) / len(outputs.names)
+            for record in records
+            for sentence in re.split(r"(?<=[.?!]) ", record["source"])
+        ]
+        rows.append(table.record(kind, len(records), fmean(changed)))
+    table.show_records("Paragraphs", rows)
     return table

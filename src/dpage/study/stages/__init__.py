@@ -29,7 +29,7 @@ STAGES = {
     "english_model": Stage(1, "ready-models", "train", network=True, resumes=True),
     "english_judge": Stage(2, "judges", "train", network=True, resumes=True),
     "english_outputs": Stage(1, "rewrites", network=True),
-    "english_report": Stage(1, "ready-results"),
+    "english_report": Stage(2, "ready-results"),
     "pretrained_model": Stage(1, "compared-models", "train", network=True, resumes=True),
     "pretrained_candidates": Stage(1, "compared-candidates", network=True),
     "pretrained_outputs": Stage(1, "compared-outputs"),

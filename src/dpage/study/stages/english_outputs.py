@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from dpage.backbones.base import Lists
 from dpage.config.rewriting import Decoding
-from dpage.english.corpus import rows
+from dpage.english.corpus import TEST, rows
 from dpage.files import write_json
 from dpage.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
@@ -32,7 +32,9 @@ class Remembered(Wrapper):
         return [[own[:best] for own in self.found[text]] for text in texts]
 
 
-def run(out: Path, folder: str, model: str, judge: str, options: dict[str, Any]) -> None:
+def run(
+    out: Path, folder: str, texts: str, model: str, judge: str, options: dict[str, Any]
+) -> None:
     """`options` are those of the product's defaults on which the outputs most depend."""
     stored, check = read_model(Path(model, "model")), MeaningCheck(Path(judge, "judge"))
     english = Paraphraser(
@@ -42,11 +44,15 @@ def run(out: Path, folder: str, model: str, judge: str, options: dict[str, Any])
         stored.names,
         english_only=True,
     )
-    kinds, sources = zip(*rows(Path(folder, "test.tsv")), strict=True)
-    given = list(map(english.record, english.stream(tqdm(sources, disable=None), **options)))
-    alone = english.paraphrase(tqdm(sources, disable=None), distinct=False)
+    lines = list(rows(Path(folder, texts)))
+    sources = [source for _, source, *_ in lines]
+    given = english.stream(tqdm(sources, disable=None), **options)
     records = [
-        record | {"kind": kind, "alone": own or [record["source"]] * english.patterns}
-        for record, kind, own in zip(given, kinds, alone, strict=True)
+        english.record(one) | {"kind": kind} | ({"spans": spans[0].split(" | ")} if spans else {})
+        for one, (kind, _, *spans) in zip(given, lines, strict=True)
     ]
+    if texts == TEST:
+        alone = english.paraphrase(tqdm(sources, disable=None), distinct=False)
+        for record, own in zip(records, alone, strict=True):
+            record["alone"] = own or [record["source"]] * english.patterns
     write_json(out / "outputs.json", {"names": english.names, "records": records})

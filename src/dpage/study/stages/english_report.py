@@ -1,22 +1,32 @@
 """Write the ready model's scores, and the rewrites that a reader has yet to label."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
-from dpage.english.scores import Outputs, Readings
+from dpage.english.scores import Outputs, Readings, to_read
 from dpage.files import write_bytes
 from dpage.report.table import write_tables
-from dpage.report.tables.english import by_kind, by_pattern
+from dpage.report.tables.english import by_kind, by_pattern, of_prose, with_spans
 
 
-def run(out: Path, folder: str, outputs: str) -> None:
-    written = Outputs(**json.loads(Path(outputs, "outputs.json").read_bytes()))
-    readings = Readings.of(Path(folder))
-    tables = {"kinds": by_kind(written, readings), "patterns": by_pattern(written, readings)}
-    write_tables(tables, out / "english")
-    records = "".join(f"{json.dumps(one, ensure_ascii=False)}\n" for one in written.records)
-    write_bytes(out / "english" / "outputs.jsonl", records.encode())
-    unread = "".join(
-        f"{json.dumps(one, ensure_ascii=False)}\n" for one in readings.lacking(written)
+def run(out: Path, folder: str, outputs: str, spans: str, prose: str) -> None:
+    test, protected, paragraphs = (
+        Outputs(**json.loads(Path(job, "outputs.json").read_bytes()))
+        for job in (outputs, spans, prose)
     )
-    write_bytes(out / "english" / "unread.jsonl", unread.encode())
+    readings = Readings.of(Path(folder))
+    tables = {
+        "kinds": by_kind(test, readings),
+        "patterns": by_pattern(test, readings),
+        "spans": with_spans(protected, readings),
+        "prose": of_prose(paragraphs),
+    }
+    write_tables(tables, out / "english")
+    records = [*test.records, *protected.records, *paragraphs.records]
+    _write_lines(out / "english" / "outputs.jsonl", records)
+    _write_lines(out / "english" / "unread.jsonl", to_read(readings, test, protected))
+
+
+def _write_lines(path: Path, records: Iterable[object]) -> None:
+    write_bytes(path, "".join(f"{json.dumps(r, ensure_ascii=False)}\n" for r in records).encode())

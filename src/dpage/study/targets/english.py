@@ -8,6 +8,7 @@ from dpage import provenance
 from dpage.config.rewriting import Rewriting
 from dpage.config.study import Params
 from dpage.data.download import checksum
+from dpage.english.corpus import HELD_OUT, PROSE, SPANS, TEST
 from dpage.errors import DpageError
 from dpage.study.jobs import Job
 from dpage.study.layers import choose
@@ -24,7 +25,7 @@ def plan(params: Params) -> Job:
             f"params.yaml: english.folder: {folder} holds no written/*.tsv, "
             "which come with a checkout of dpage"
         )
-    texts = [*written, folder / "development.tsv", folder / "test.tsv"]
+    texts = [*written, *(folder / name for name in HELD_OUT)]
     shared = {"folder": english.folder, "valid": english.valid}
 
     def job(name: str, paths: Iterable[Path], own: dict[str, Any], **arguments: Any) -> Job:
@@ -49,14 +50,18 @@ def plan(params: Params) -> Job:
     judge = job("judge", judged, own, mined=mined, settings=english.judge)
     defaults = Rewriting().model_dump(include={"beam", "min_meaning"})
     own = {"folder": english.folder}
-    outputs = job("outputs", texts[-1:], own, model=model, judge=judge, options=defaults)
-    return job("report", [folder / "read.tsv", folder / "guessed.tsv"], own, outputs=outputs)
+    used = {"model": model, "judge": judge, "options": defaults}
+    outputs = {
+        role: job("outputs", [folder / name], own | {"texts": name}, **used)
+        for role, name in {"outputs": TEST, "spans": SPANS, "prose": PROSE}.items()
+    }
+    return job("report", [folder / "read.tsv", folder / "guessed.tsv"], own, **outputs)
 
 
 TARGET = Target(
     plan,
     files=[
-        *tables("english", "kinds", "patterns"),
+        *tables("english", "kinds", "patterns", "spans", "prose"),
         "english/outputs.jsonl",
         "english/unread.jsonl",
     ],
