@@ -2,8 +2,8 @@
 
 import subprocess
 from collections.abc import Iterator
-from typing import Any
 
+from dpage.config.unread import in_words, unread
 from dpage.errors import DpageError
 from dpage.study.layers import SYSTEM
 from dpage.study.params import COMMAND_LINE, PARAMS, leaves, parse_params
@@ -12,11 +12,6 @@ from dpage.study.scaffold import template
 
 # Sections whose values count only if some job takes them.
 FOR_JOBS = ("recipes.", "sizes.", "plus.", "training.", "decoding.", "data.")
-# Settings that nothing reads while another has a certain value.
-IDLE_IF: dict[str, tuple[str, Any]] = {
-    "halve_from": ("schedule", "linear"),
-    "assignment_dropout": ("dropout", 0),
-}
 
 
 def no_effect(plan: Plan) -> list[str]:
@@ -109,16 +104,21 @@ def _subject(plan: Plan, places: list[str]) -> str:
 
 
 def _idle(plan: Plan, edited: set[str]) -> Iterator[str]:
-    for name, (other, value) in IDLE_IF.items():
-        models = [
-            job.chosen for job in plan.every_job() if {name, other} <= job.chosen.origins.keys()
-        ]
-        for key in dict.fromkeys(model.origins[name] for model in models):
-            takers = [model for model in models if model.origins[name] == key]
-            place = plan.preset.place(key)
-            if place in edited and all(model.values[other] == value for model in takers):
-                winner = plan.preset.place(takers[0].origins[other])
-                yield f"{_subject(plan, [place])}: {winner} is {value}"
+    """Edited values that none of the jobs which take them reads."""
+    causes: dict[str, list[str]] = {}
+    for job in plan.every_job():
+        origins, idle = job.chosen.origins, unread(job.chosen.values)
+        for name, key in origins.items():
+            if (place := plan.preset.place(key)) in edited:
+                cause = {
+                    plan.preset.places.get(origins.get(other, other), other): value
+                    for other, value in idle.get(name, {}).items()
+                }
+                causes.setdefault(place, []).append(in_words(cause))
+    for place, each in causes.items():
+        if all(each):
+            # A baseline never reads some keys, so the telling cause is that of another model.
+            yield f"{_subject(plan, [place])}: {min(each, key=lambda why: why.startswith('model'))}"
 
 
 def _refused(plan: Plan, edited: set[str]) -> Iterator[str]:

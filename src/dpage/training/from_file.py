@@ -26,6 +26,7 @@ from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.defaults import ADAPTING, FINE_TUNING, FINE_TUNING_BY_DEVICE, suited
 from dpage.training.fit import fit
+from dpage.training.no_effect import no_effect
 from dpage.training.starting_point import starting_point
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,9 @@ def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite
     if base := given.get("base"):
         given = {**given, **starting_point(str(base), given)}
     # Refuses a wrong key before a long read.
-    _settings(given, {} if base else suited([("", "")], 1, "cpu"))
+    early = _settings(given, FINE_TUNING if base else suited([("", "")], 1, "cpu"))
+    for warning in no_effect(early, given, default_device()):
+        log.warning("dpage: warning: %s", warning)
     work = out / WORK
     with processes.joined(), ExitStack() as stack:
         if processes.rank() == 0:
@@ -145,6 +148,11 @@ def _chosen(given: Mapping[str, Any], data: Path, pairs: int) -> dict[str, Any]:
 
 def _settings(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> Training | FineTuning:
     values = {**chosen, **given}
+    own, other = (FineTuning, Training) if "base" in given else (Training, FineTuning)
+    for key in given:
+        if key in other.model_fields and key not in own.model_fields:
+            needs = "an LSTM, so leave out" if "base" in given else "a pretrained base, so add"
+            raise DpageError(f"settings: {key} is a setting of {needs} --from")
     if "base" not in given and "hidden" in given and "embedding" not in given:
         values["embedding"] = given["hidden"]
     elif "base" not in given and "embedding" in given and "tied" not in given:

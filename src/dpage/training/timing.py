@@ -41,6 +41,9 @@ def steps_within(minutes: float, learner: Learner, valid: Pairs) -> int:
     left = 60 * minutes - first - count * step - validation
     most = settings.epochs * len(batches)
     steps = min(most, max(1, math.floor(left / (step + validation / len(batches)))))
-    note = f"; epochs={settings.epochs} ends it sooner than asked" * (steps == most)
-    log.info("a step takes %.2f s, so there will be %d%s", step, steps, note)
+    log.info("a step takes %.2f s, so there will be %d", step, steps)
+    if steps == most:
+        log.warning(
+            "dpage: warning: minutes has no effect: epochs=%d ends it sooner", settings.epochs
+        )
     return steps

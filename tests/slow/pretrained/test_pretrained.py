@@ -134,7 +134,7 @@ def test_the_folder_is_format_3_and_knows_its_base(tiny_bart, tmp_path, monkeypa
 def test_a_base_or_a_key_of_the_wrong_kind_is_named(tiny_bart, tiny_roberta, pair_file, tmp_path):
     with pytest.raises(DpageError, match="is a roberta model, but a base must be BART or T5"):
         dpage.train(pair_file, tmp_path / "m", base=tiny_roberta)
-    with pytest.raises(DpageError, match="unknown key hidden"):
+    with pytest.raises(DpageError, match="hidden is a setting of an LSTM"):
         dpage.train(pair_file, tmp_path / "m", base=tiny_bart, hidden=8)
     with pytest.raises(DpageError, match="a Hugging Face model, which has no patterns"):
         dpage.load(tiny_bart)

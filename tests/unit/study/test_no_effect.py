@@ -81,6 +81,16 @@ def test_the_winner_named_for_a_depth_is_a_key_to_edit(planned, entry, loser, wi
     assert "the system" not in str(warnings)
 
 
+def test_a_value_that_one_model_reads_is_not_idle(planned):
+    def idle(**training):
+        warnings = no_effect(planned(training={"shortlist": 99} | training))
+        return [warning for warning in warnings if ": training.shortlist has no effect" in warning]
+
+    assert not idle()  # though the baselines take it too, and do not read it
+    (warning,) = idle(assignment="measured")
+    assert warning.endswith(": training.assignment is measured")
+
+
 def test_a_slip_that_stops_a_target_gets_the_reason_as_its_warning(planned):
     (warning,) = no_effect(planned(**edit("ablations.no-noise.parent=D-PAGE+4 distnct")))
     assert warning.startswith("the target ablations cannot run: params.yaml: ablations.no-noise: ")

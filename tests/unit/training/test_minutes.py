@@ -45,7 +45,8 @@ def test_a_resume_on_a_slower_machine_keeps_to_the_steps_that_were_timed(
     assert len({path.read_bytes() for path in tmp_path.glob("*/weights.safetensors")}) == 1
 
 
-def test_timing_leaves_no_trace_and_epochs_still_end_the_run(pair_file, tmp_path, steps):
+def test_timing_leaves_no_trace_and_epochs_still_end_the_run(pair_file, tmp_path, steps, caplog):
     dpage.train(pair_file, tmp_path / "timed", minutes=5, epochs=1, **SMALL)
+    assert "minutes has no effect: epochs=1 ends it sooner" in caplog.text
     dpage.train(pair_file, tmp_path / "plain", epochs=1, **SMALL)
     assert len({path.read_bytes() for path in tmp_path.glob("*/weights.safetensors")}) == 1
