@@ -49,6 +49,8 @@ def save_model(
     write_json(folder / HISTORY, history)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     config["conventions"] = asdict(Conventions.of(history["examples"]))
+    if not config["conventions"]["treebank"]:  # few corpora are, and formats 2 and 3 began without
+        del config["conventions"]["treebank"]
     settings = backbone.settings.model_dump()
     config |= {"names": names} if names else {}
     write_json(folder / CONFIG, config | {"settings": settings, "sha256": checksums})
@@ -151,7 +153,8 @@ def _fitting(stored: Stored) -> Iterator[None]:
 def read_model(folder: Path) -> Stored:
     path = folder / CONFIG
     if not folder.is_dir():
-        raise DpageError(f"{folder}: no such folder")
+        cause = "a file, but a model is a folder" if folder.exists() else "no such folder"
+        raise DpageError(f"{folder}: {cause}; name english, or what dpage train wrote")
     if not path.is_file():
         raise DpageError(
             f"{folder}: not a finished model, as it has no {CONFIG}; "

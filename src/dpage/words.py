@@ -6,7 +6,9 @@ from itertools import pairwise
 import regex
 
 # Scripts without spaces have no words to find, so there each character is one.
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:'\w+)*|[^\s\p{P}]")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_LETTER = rf"[^\W{_UNSPACED}]"
+_WORD = regex.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*|[^\s\p{{P}}]")
 
 _IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}

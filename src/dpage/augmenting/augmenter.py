@@ -1,6 +1,7 @@
 """Which rewrites of each row join the table."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, repeat
@@ -13,6 +14,8 @@ from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
 from dpage.rewriting.paraphraser import Paraphraser, Rewrites
 from dpage.words import words
+
+log = logging.getLogger(__name__)
 
 # Rows rewritten together: a stopped run repeats its last batch, so a slow model's is small.
 BATCH, CHECKED_BATCH = 256, 16
@@ -44,6 +47,10 @@ class Augmenter:
             raise DpageError(f"n must be at least 1, not {n}")
         self.model, self.n, self.options = model, n, options
         self.patterns = model.numbers(patterns)
+        if n is not None and n > (most := len(self.patterns)):
+            log.warning(
+                "dpage: warning: n has no effect: %d patterns give a row each at most", most
+            )
         list(model.stream([], self.patterns, **options))  # refuses a wrong option before any work
         self.neighbours: Neighbours | None = None
         self.fits: Callable[[str], bool] = lambda _: True

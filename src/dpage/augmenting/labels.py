@@ -1,5 +1,6 @@
 """Whether a rewrite has strayed towards another label's examples."""
 
+import logging
 from array import array
 from collections.abc import Iterable
 
@@ -8,6 +9,8 @@ from scipy.sparse import csr_array
 
 from dpage.augmenting.table import Example
 from dpage.words import words
+
+log = logging.getLogger(__name__)
 
 PIECE = 4  # characters, so that `charge` and `charged` have something in common
 
@@ -31,6 +34,8 @@ class Neighbours:
                 columns.extend(self.ids.setdefault(feature, len(self.ids)) for feature in own)
                 ends.append(len(columns))
                 label_of.append(self.labels.setdefault(label, len(self.labels)))
+        if len(self.labels) < 2:
+            log.warning("dpage: warning: label has no effect: the rows have no two labels")
         self.label_of, at = np.asarray(label_of), np.asarray(columns)
         self.weights = np.log((1 + len(label_of)) / (1 + np.bincount(at))) + 1
         vectors = csr_array((self.weights[at], at, ends), (len(label_of), len(self.ids)))

@@ -17,6 +17,7 @@ from dpage.cli.options import (
     Targets,
     given,
     merged,
+    nothing_to_decode,
     pair_file,
 )
 from dpage.cli.output import leads, print_json
@@ -61,6 +62,8 @@ def inspect(
     """Show each pattern's share, change of length, favoured words and examples."""
     from dpage.describe import pattern_facts, readable
 
+    if not file:
+        nothing_to_decode(encoding)
     patterns = pattern_facts(model, list(read_lines(file, encoding)) if file else None)
     if style is Format.text:
         print(*map(readable, patterns), sep="\n\n")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from dpage.cli.output import log
+from dpage.cli.output import warn
 from dpage.config.base import checked
 from dpage.config.corpus import PairFile
 from dpage.data.lines import read_lines
@@ -57,13 +57,15 @@ def pair_file(
     return checked(PairFile, values | columns, path)
 
 
-def parse_settings(settings: list[str] | None) -> dict[str, Any]:
+def parse_settings(settings: list[str] | None, flag: str = "--set") -> dict[str, Any]:
     """Values stay strings, for the settings' own types to read."""
     parsed: dict[str, Any] = {}
     for setting in settings or []:
         key, equals, value = setting.partition("=")
         if not equals:
-            raise DpageError(f"--set takes KEY=VALUE, not {setting!r}")
+            raise DpageError(f"{flag} takes KEY=VALUE, not {setting!r}")
+        if key in parsed:
+            warn(f"{flag} {key}={parsed[key]} has no effect: {key} is given again")
         parsed[key] = None if value.lower() in ("null", "none") else value
     return parsed
 
@@ -71,7 +73,7 @@ def parse_settings(settings: list[str] | None) -> dict[str, Any]:
 def merged(settings: list[str] | None, flags: dict[str, Any]) -> dict[str, Any]:
     parsed = parse_settings(settings)
     for key in sorted(parsed.keys() & flags.keys()):
-        log.warning("dpage: warning: --set %s has no effect: its own flag is given too", key)
+        warn(f"--set {key} has no effect: its own flag is given too")
     return parsed | flags
 
 
@@ -79,8 +81,13 @@ def protection(terms: Protect, file: ProtectFile, expressions: ProtectRegex) -> 
     """The three flags as the options of a paraphraser."""
     listed = list(filter(str.strip, read_lines(file))) if file else []
     if file and not listed:
-        log.warning("dpage: warning: %s has no effect: it holds no term", file)
+        warn(f"{file} has no effect: it holds no term")
     return given(protect=[*(terms or []), *listed] or None, protect_regex=expressions or None)
+
+
+def nothing_to_decode(encoding: str) -> None:
+    if encoding != "utf-8":
+        warn("--encoding has no effect: no file is read")
 
 
 def listed_patterns(listed: str | None) -> list[int | str] | None:

@@ -7,6 +7,11 @@ import os
 log = logging.getLogger("dpage")
 
 
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        log.warning("dpage: warning: %s", warning)
+
+
 def print_json(value: object) -> None:
     text = json.dumps(value, ensure_ascii=False)
     # JSON allows these three bare, but many readers would take them for the end of a line.

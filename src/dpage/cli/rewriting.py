@@ -18,10 +18,11 @@ from dpage.cli.options import (
     given,
     listed_patterns,
     merged,
+    nothing_to_decode,
     parse_settings,
     protection,
 )
-from dpage.cli.output import log, print_json
+from dpage.cli.output import print_json, warn
 from dpage.config.base import checked
 from dpage.config.rewriting import FOR_USERS, Rewriting
 
@@ -54,21 +55,24 @@ def paraphrase(
     """Rewrite each line once with each pattern."""
     flags = given(beam=beam, distinct=distinct, min_meaning=min_meaning, documents=documents)
     options = merged(settings, flags | protection(protect, protect_file, protect_regex))
-    checked(Rewriting, FOR_USERS | options, "decoding")
+    asked = checked(Rewriting, FOR_USERS | options, "decoding")
     from dpage.api import load
     from dpage.rewriting.command import Input, Tally
+    from dpage.rewriting.no_effect import Unseen
     from dpage.rewriting.printing import readable_rewrites
 
     source, chosen = Input.of(file, text, encoding), listed_patterns(patterns)
-    loaded, tally = load(model), Tally(protect or [], protect_regex or [])
+    if text:
+        nothing_to_decode(encoding)
+    loaded, tally, unseen = load(model), Tally(), Unseen(asked, protect or [])
     for result in loaded.stream(source.texts, chosen, **source.options, **options):
         tally.count(result)
+        unseen.see([result.source])
         if style is Format.jsonl:
             print_json(loaded.record(result, scores))
         else:
             print(readable_rewrites(result, loaded.numbers(chosen), loaded.names, scores))
-    for warning in tally.warnings():
-        log.warning("dpage: warning: %s", warning)
+    warn(*tally.warnings(), *unseen.warnings())
 
 
 def augment(
@@ -96,10 +100,14 @@ def augment(
     """Add reworded rows to a table. The same command resumes a run that was stopped."""
     from dpage.augmenting.command import augment_file
     from dpage.augmenting.files import Job
+    from dpage.rewriting.no_effect import Unseen
 
     flags = given(beam=beam, min_meaning=min_meaning, documents=documents)
     options = merged(settings, flags | protection(protect, protect_file, protect_regex))
+    unseen = Unseen(checked(Rewriting, FOR_USERS | options, "decoding"), protect or [])
     job = Job(table, out, column, label, encoding)
+    unseen.see(example.text for example in job.table.examples())
+    warn(*unseen.warnings())
     augment_file(model, job, n, listed_patterns(patterns), options, restart)
 
 
@@ -120,4 +128,4 @@ def serve(
     from dpage.serving.command import serve
 
     flags = given(documents=documents) | protection(protect, protect_file, protect_regex)
-    serve(model, host, port, parse_settings(limit), merged(settings, flags))
+    serve(model, host, port, parse_settings(limit, "--limit"), merged(settings, flags))

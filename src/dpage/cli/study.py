@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dpage.cli.options import Overrides
-from dpage.cli.output import log
+from dpage.cli.output import warn
 
 
 def init(
@@ -32,8 +32,7 @@ def plan(
 
     planned = load_plan(parse_overrides(config))
     print(*explain(planned, targets, brief), sep="\n")
-    for warning in no_effect(planned):
-        log.warning("dpage: warning: %s", warning)
+    warn(*no_effect(planned))
 
 
 def job(spec: Annotated[Path, Argument(help="A file of scratch/jobs/.")]) -> None:

@@ -34,7 +34,10 @@ class Decoding(Config):
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.distinct and self.search != "beam":
-            raise ValueError("distinct chooses from beams, so it needs search: beam")
+            raise ValueError(
+                "distinct chooses from beams, so it needs search: beam; "
+                "for another search, add --no-distinct (the key distinct: false)"
+            )
         return self
 
     def in_effect(self) -> dict[str, object]:

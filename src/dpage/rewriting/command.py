@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 from dpage.errors import DpageError
 from dpage.rewriting.arrivals import Arrivals
 from dpage.rewriting.rewrites import Rewrites
-from dpage.rewriting.spans import Spans
 
 
 class Input(NamedTuple):
@@ -29,20 +28,15 @@ class Input(NamedTuple):
 
 
 class Tally:
-    def __init__(self, terms: list[str], expressions: list[str]) -> None:
+    def __init__(self) -> None:
         self.repeats = self.faults = 0
-        self.unseen = {f"--protect {term}": Spans((term,), (), False) for term in terms}
-        self.unseen |= {f"--protect-regex {one}": Spans((), (one,), False) for one in expressions}
 
     def count(self, result: Rewrites) -> None:
         self.repeats += sum(result.repeated)
         self.faults += sum(map(bool, result.faults))
-        self.unseen = {key: find for key, find in self.unseen.items() if not find(result.source)}
 
     def warnings(self) -> Iterator[str]:
         if self.repeats:
             yield f"{self.repeats} outputs repeat another or the source, and are flagged"
         if self.faults:
             yield f"{self.faults} outputs have a fault that could not be mended, and are flagged"
-        for option in self.unseen:
-            yield f"{option} had no effect: no text holds it"

@@ -4,18 +4,21 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import regex
 
 from dpage.backbones.base import Candidate, Lists
 from dpage.config.rewriting import Decoding
+from dpage.rewriting import punctuation
+from dpage.rewriting.punctuation import CLOSERS, NARROW, WIDE
 from dpage.rewriting.wrapper import Wrapper
 
 USUAL = 0.9  # the share of a corpus's texts that must do a thing for it to be a convention
 FEWEST = 10  # texts that show it
 
-_MARKS, _CLOSERS = ".?!。？！", "\"')”’"
+_MARKS = NARROW + WIDE
 _QUESTION = regex.compile(
     r"(?i)^(?:(?:how|what|why|where|which|who|whose|whom)\b|when (?:do|does|did|is|are|was|will|"
     r"can|should)\b)|(?:^|[,.] )(?:is|are|am|was|were|does|did|can|could|will|would|should|has|"
@@ -29,12 +32,13 @@ _ATTACHED = regex.compile(
 _DETACHED = regex.compile(r"(?i) ([,;:?!.]+|n't|'(?:s|re|m|ve|ll|d))(?= |$)")
 _MARK = regex.compile(r"(?<=[^\s,;:?!.])([,;:?!]+|\.+$)(?=\s|$)")
 _SPLIT = regex.compile(r"(?i) (?:n't|'(?:s|re|m|ve|ll|d))(?= |$)")  # a contraction
+_INNER_STOP = regex.compile(r"(?<=\p{L}{3})\.(?= \p{Lu})")  # ends a sentence, and not the text
 _WORD = regex.compile(r"\w+")
 
 
 def final_mark(text: str) -> str:
     """Empty if it has none."""
-    text = text.rstrip(_CLOSERS)
+    text = text.rstrip(CLOSERS)
     return text[len(text.rstrip(_MARKS)) :][:1]
 
 
@@ -49,6 +53,7 @@ class Conventions:
     spaced: bool | None = None  # whether punctuation is split off the word before it
     marks: str = ""  # the final marks in use, commonest first, if texts always have one
     worded: bool = True  # whether its texts hold letters, and not just numbers or symbols
+    treebank: bool = False  # whether a bracket is spelt -lrb- and a quote ``
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
@@ -66,19 +71,24 @@ class Conventions:
         counts = Counter(filter(None, ends))
         marks = [mark for mark, count in counts.most_common() if count > len(sample) / 20]
         worded = 2 * sum(any(map(str.isalpha, text)) for text in sample) >= len(sample)
-        return cls(case, spaced, "".join(marks) if usual(list(map(bool, ends))) else "", worded)
+        always = "".join(marks) if usual(list(map(bool, ends))) else ""
+        treebank = bool(spaced) and any(map(punctuation.is_treebank, sample))
+        return cls(case, spaced, always, worded, treebank)
 
     def fit(self, text: str) -> str:
-        text = unicodedata.normalize("NFC", text)
+        text = self._ending(self.marks, unicodedata.normalize("NFC", text))
         if self.marks and not final_mark(text):
             suitable = [mark for mark in self.marks if is_question(mark) == is_question(text)]
             text += " " * bool(self.spaced) + (suitable or self.marks)[0]
+        if self.spaced:
+            text = _INNER_STOP.sub(" .", " ".join(text.split()))
+            text = punctuation.brackets_apart(text, self.treebank)
         if self.spaced is not None:
             text = _with_spacing(text, self.spaced)
         if self.case == "lower":
             return text.lower()
-        if self.case == "sentence" and text.islower():
-            return _capitalised(regex.sub(r"(?<!\S)i(?=[\s',?]|$)", "I", text))
+        if self.case == "sentence" and (text.islower() or _shouts(text)):
+            return _capitalised(regex.sub(r"(?<!\S)i(?=[\s',?]|$)", "I", text.lower()))
         return text
 
     def restore(self, source: str, output: str) -> str:
@@ -93,11 +103,22 @@ class Conventions:
             output = _with_spacing(output, False)
         elif self.spaced is False and _spaced(source):
             output = (_ATTACHED if _SPLIT.search(source) else _MARK).sub(r" \1", output)
+        if self.spaced:
+            output = punctuation.brackets_like(source, output)
+        if self._ending(self.marks, source) != source:
+            output = self._ending(final_mark(source), output)
         if self.case == "sentence" and source.islower() and source[0].isalpha():
             return output.lower()
+        if self.case == "sentence" and _shouts(source):
+            return output.upper()
         if self.case == "lower" and source != source.lower():
             return _cased_as(source, output)
         return output
+
+    def _ending(self, marks: str, text: str) -> str:
+        """To a model that knows only one wide mark, any other would be three strange bytes."""
+        only_one = self.marks in tuple(WIDE)
+        return (punctuation.ending_with if only_one else punctuation.ending_like)(marks, text)
 
 
 def _decomposed(text: str) -> str:
@@ -113,6 +134,11 @@ def _spaced(text: str) -> bool | None:
 
 def _with_spacing(text: str, spaced: bool) -> str:
     return str(_ATTACHED.sub(r" \1", text) if spaced else _DETACHED.sub(r"\1", text))
+
+
+def _shouts(text: str) -> bool:
+    """One or two words in capitals may just be abbreviations."""
+    return text.isupper() and sum(word.isupper() for word in text.split()) > 2
 
 
 def _capitalised(text: str) -> str:
@@ -142,14 +168,28 @@ class Fitted(Wrapper):
     conventions: Conventions
 
     def rare_words(self, text: str) -> list[str]:
-        return self.model.rare_words(self.conventions.fit(text))
+        return self.model.rare_words(self._fit(text))
 
     def candidates(
         self, texts: Sequence[str], decoders: Sequence[int], settings: Decoding, best: int
     ) -> list[Lists]:
-        fit, restore = self.conventions.fit, self.conventions.restore
+        fit, restore = self._fit, self._restore
         found = self.model.candidates([fit(text) for text in texts], decoders, settings, best)
         return [
             [[Candidate(restore(text, output), score) for output, score in own] for own in lists]
             for text, lists in zip(texts, found, strict=True)
         ]
+
+    @cached_property
+    def _straight(self) -> bool:
+        """Whether curly quotes are foreign to it. What a model never saw it reads as bytes."""
+        return self.conventions.spaced or self.model.length("’") > self.model.length("'") + 1
+
+    def _fit(self, text: str) -> str:
+        return self.conventions.fit(punctuation.straight(text) if self._straight else text)
+
+    def _restore(self, source: str, output: str) -> str:
+        if not self._straight:
+            return self.conventions.restore(source, output)
+        restored = self.conventions.restore(punctuation.straight(source), output)
+        return punctuation.curled_like(source, restored)

@@ -9,6 +9,7 @@ import regex
 from dpage.backbones.base import Candidate, Lists
 from dpage.config.rewriting import Decoding
 from dpage.meaning.rules import RULES
+from dpage.rewriting.punctuation import broken
 from dpage.rewriting.wrapper import Wrapper
 from dpage.words import words
 
@@ -18,6 +19,8 @@ SURE = -1.0  # nats; an output so likely is one that its corpus taught, however 
 LONG_SENTENCE = 20  # words
 
 _THRICE = regex.compile(r"(\D.{1,30}?)\1\1")  # as in "swimimim" and " swim swim swim"
+# Endings that do come twice are left out: singing, needed, gegebenen, arbeitete.
+_STUTTER = regex.compile(r"(?P<word>\p{L}+(?!(?:ing|e[dnrs]|te){2}$)(\p{L}{2,}))\2")
 _CLAUSE_END = regex.compile(
     r"(?i)[,;:—(，；]\s*|\b(?:and|but|because|although|though|while|unless|so|which|if|when)\b"
 )
@@ -26,7 +29,9 @@ _CLAUSE_END = regex.compile(
 def cheap_fault(source: str, text: str) -> str | None:
     """In words that follow "it"."""
     before, after = words(source), words(text)
-    if _echoes(after) > _echoes(before):
+    if _echoes(after) > _echoes(before) or _stutters(set(before), after):
+        return "is garbled"
+    if broken(text) and not broken(source):
         return "is garbled"
     # To that rule all that is long is garbled, but what `runs_on` lets pass was taught to be long.
     rules = CHEAP_RULES[1:] if _far_longer(before, after) else CHEAP_RULES
@@ -40,6 +45,12 @@ def _echoes(own: list[str]) -> int:
         for size in (2, 3)
         for at in range(len(own))
     )
+
+
+def _stutters(known: set[str], own: list[str]) -> bool:
+    """A word of the source has its ending twice, as in "swimim"."""
+    found = (_STUTTER.fullmatch(word) for word in own if word not in known)
+    return any(one["word"] in known for one in found if one)
 
 
 def runs_on(source: str, candidate: Candidate) -> bool:

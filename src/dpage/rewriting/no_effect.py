@@ -1,12 +1,14 @@
 """Warnings for the options of a paraphraser that are given, but that nothing would read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import takewhile
 
 from dpage.config.rewriting import FOR_USERS, Rewriting
+from dpage.rewriting.spans import Spans
 
 
-def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]) -> Iterator[str]:
-    """For a `kind` of model such as dpage or vae, which may be `checked` for meaning."""
+def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]) -> dict[str, str]:
+    """By key, for a `kind` of model such as dpage or vae, which may be `checked` for meaning."""
     why: dict[str, str] = {}
     if settings.search != "beam":
         why["beam"] = f"search is {settings.search}"
@@ -23,16 +25,38 @@ def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]
         )
     choice = ("max_beam", "pooled", "cut_penalty", "length_penalty")
     if not settings.distinct:
-        why |= dict.fromkeys((*choice, "min_meaning"), "there is no choice without distinct")
+        why |= dict.fromkeys(choice, "there is no choice without distinct")
     elif checked:
         why |= dict.fromkeys(choice, "this model's meaning check makes the choice")
     else:
-        if settings.min_meaning:
-            why["min_meaning"] = "an LSTM has no meaning score; only 0, for no rules, counts"
         first = settings.beam * max(map(decoders.count, decoders)) * (2 if settings.pooled else 1)
         if settings.max_beam < first:
             why["max_beam"] = f"it limits only the widening of the beam, which starts at {first}"
+    if settings.min_meaning and not (checked and settings.distinct):
+        cause = (
+            "nothing is left out without distinct" if checked else "an LSTM has no meaning score"
+        )
+        why["min_meaning"] = f"{cause}; only 0, for no rules, counts"
     usual = Rewriting.model_validate(FOR_USERS)
-    for key, cause in why.items():
-        if getattr(settings, key) != getattr(usual, key):
-            yield f"{key} has no effect: {cause}"
+    given = (key for key in why if getattr(settings, key) != getattr(usual, key))
+    return {key: f"{key} has no effect: {why[key]}" for key in given}
+
+
+class Unseen:
+    """What is to be protected, but has been in no text so far."""
+
+    def __init__(self, settings: Rewriting, named: list[str]) -> None:
+        """Terms that are not `named` one by one are a glossary, of which a few may well do."""
+        self._left = {f"--protect {term}": Spans((term,), (), False) for term in named}
+        if listed := tuple(term for term in settings.protect if term not in named):
+            self._left["the list of terms to protect"] = Spans(listed, (), False)
+        for expression in settings.protect_regex:
+            self._left[f"--protect-regex {expression}"] = Spans((), (expression,), False)
+
+    def see(self, texts: Iterable[str]) -> None:
+        """Reads no further than it must."""
+        for text in takewhile(lambda _: self._left, texts):
+            self._left = {key: find for key, find in self._left.items() if not find(text)}
+
+    def warnings(self) -> list[str]:
+        return [f"{option} had no effect: no text holds it" for option in self._left]

@@ -12,7 +12,7 @@ from dpage.errors import DpageError
 from dpage.meaning.check import MeaningCheck
 from dpage.rewriting.conventions import Conventions, Fitted
 from dpage.rewriting.no_effect import no_effect
-from dpage.rewriting.rewriter import Rewriter
+from dpage.rewriting.rewriter import Rewriter, decoders_of
 from dpage.rewriting.rewrites import Rewrites
 
 __all__ = ["Paraphraser", "Rewrites"]
@@ -73,14 +73,18 @@ class Paraphraser:
         rewrite = Rewriter(
             self._fitted, self.check, numbers, settings, self._english_only, one_file
         )
-        kind = self.model.settings.model
-        for warning in no_effect(settings, kind, bool(self.check), rewrite.decoders):
+        for warning in self.warnings(settings, numbers).values():
             if warning not in self._warned:
                 self._warned.add(warning)
                 log.warning("dpage: warning: %s", warning)
         size = chunk or (CHECKED_CHUNK if self.check else CHUNK)
         batches = _chunks(self._valid(texts, name, rewrite.documents), size, ready)
         return (rewrites for batch in batches for rewrites in rewrite(batch))
+
+    def warnings(self, settings: Rewriting, numbers: list[int]) -> dict[str, str]:
+        """By key, for the settings that this model would not read with these patterns."""
+        kind = self.model.settings.model
+        return no_effect(settings, kind, bool(self.check), decoders_of(numbers, kind))
 
     def numbers(self, patterns: Sequence[int | str] | None) -> list[int]:
         """Of the patterns that were asked for by number or by name."""

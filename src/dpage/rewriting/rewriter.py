@@ -13,10 +13,17 @@ from dpage.rewriting.faults import Sifted, cheap_fault, runs_on
 from dpage.rewriting.language import other_language
 from dpage.rewriting.protection import Protected
 from dpage.rewriting.rewrites import Rewrites
-from dpage.rewriting.spans import Spans
+from dpage.rewriting.spans import ADDRESSES, Spans
 
 NO_WORDS = "it has no words to reword"
 NOT_ENGLISH = "it is not English"
+
+_ADDRESSES = Spans((), ADDRESSES, usual=False)
+
+
+def decoders_of(numbers: list[int], kind: str) -> list[int]:
+    """Seq2Seq has one decoder, so its K outputs are the best K of that one's beam."""
+    return [0 if kind == "seq2seq" else number - 1 for number in numbers]
 
 
 class Rewriter:
@@ -31,12 +38,12 @@ class Rewriter:
     ) -> None:
         self.check, self.numbers, self.settings = check, numbers, settings
         self.english_only, self.conventions = english_only, fitted.conventions
-        # Seq2Seq has one decoder, so its K outputs are the best K of that one's beam.
-        self.decoders = [0 if fitted.settings.model == "seq2seq" else k - 1 for k in numbers]
+        self.decoders = decoders_of(numbers, fitted.settings.model)
         # Without `distinct` a user gets the model's own outputs, and only the help asked for.
         self.checks = check is not None and settings.distinct
         self.documents = self.checks if settings.documents is None else settings.documents
         self.spans = Spans(settings.protect, settings.protect_regex, self.checks or self.documents)
+        self.rules = cheap_fault if settings.min_meaning else None
         self.cut = Cutter(self.spans, one_file)
         self.model: Generator = Protected(fitted, self.spans, quote=check is not None)
         if settings.distinct or self.documents:
@@ -84,7 +91,7 @@ class Rewriter:
 
     def _reason_to_leave(self, text: str) -> str | None:
         is_word = str.isalpha if self.conventions.worded else str.strip
-        if not any(map(is_word, self.spans.outside(text))):
+        if not any(map(is_word, _ADDRESSES.outside(self.spans.outside(text)))):
             return NO_WORDS
         if self._is_foreign(text):
             return NOT_ENGLISH
@@ -120,7 +127,7 @@ class Rewriter:
         return [results[text] for text in texts]
 
     def _distinct(self, texts: list[str]) -> list[Rewrites]:
-        rules = cheap_fault if self.settings.min_meaning else None
+        rules = self.rules
         found = distinct_outputs(self.model, texts, self.decoders, self.settings, rules)
         results = []
         for text, (outputs, repeated) in zip(texts, found, strict=True):
@@ -142,7 +149,10 @@ class Rewriter:
         found = self.model.candidates(texts, unique, self.settings, max(ranks) + 1)
         for text, lists in zip(texts, found, strict=True):
             outputs = [lists[d][min(rank, len(lists[d]) - 1)] for d, rank in picks]
-            faults = ["runs on" if runs_on(text, one) else None for one in outputs]
+            faults = [
+                "runs on" if runs_on(text, one) else self.rules and self.rules(text, one.text)
+                for one in outputs
+            ]
             result = _record(text, outputs, [one == (text, 0.0) for one in outputs], faults)
             if self.check:  # nothing is left out, but a record keeps its shape
                 verdicts = self.check([(text, output) for output in result.paraphrases])

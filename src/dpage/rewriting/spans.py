@@ -32,10 +32,13 @@ _MARKED = [
 ]
 # A program fills or pairs these by their order.
 _ORDERED = [r"(?<!\d)%[-+#\d.]*l?[sdifx@](?!\w)", r"\{(?::[^{}]*)?\}", r"</?[A-Za-z][^<>]*>"]
-_PLAIN = [
-    r"(?<!`)(?P<ticks>`+)[^`].*?(?P=ticks)",
+ADDRESSES = (
     r"\b(?:[a-z][a-z\d+]*://|www\.)(?:[^\s<>\"`()]|\([^\s()]*\))+(?<![.,;:!?'*\]”’])",
     r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+",
+)
+_PLAIN = [
+    r"(?<!`)(?P<ticks>`+)[^`].*?(?P=ticks)",
+    *ADDRESSES,
     rf"(?<![\w/.])(?:~|\.\.?)?(?:/{_FILE})+/?|(?:\b[A-Z]:|\\)(?:\\{_FILE})+\\?",
     rf"(?<![\w./-])[\w.-]++(?:/{_FILE}){{2,}}/?",
     # The name of a file or a site.

@@ -62,9 +62,10 @@ def make_app(
     async def paraphrase(question: Question, request: Request) -> Response:
         """Rewrite each text once with each pattern."""
         _check_sizes(question, limits, paraphraser.patterns)
-        options = question.settings(usual).model_dump()
-        options["patterns"] = paraphraser.numbers(question.patterns)
-        answer = batcher.submit(question.texts, options)
+        settings, numbers = question.settings(usual), paraphraser.numbers(question.patterns)
+        idle = paraphraser.warnings(settings, numbers)
+        warnings = [idle[key] for key in idle if getattr(question, key) is not None]
+        answer = batcher.submit(question.texts, settings.model_dump() | {"patterns": numbers})
         # The body has been read, so all that can still be received is that the client has left.
         leaving = asyncio.ensure_future(request.receive())
         leaving.add_done_callback(lambda _: answer.cancel())
@@ -73,7 +74,7 @@ def make_app(
         if answer.cancelled():
             return Response(status_code=499)
         records = await asyncio.to_thread(_records, paraphraser, answer.result(), question)
-        return JSONResponse({"results": records})
+        return JSONResponse({"results": records} | ({"warnings": warnings} if warnings else {}))
 
     @app.get("/health", operation_id="health")
     async def health() -> Health:

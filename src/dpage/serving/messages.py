@@ -83,6 +83,7 @@ class Record(BaseModel):
 
 class Answer(BaseModel):
     results: list[Record] = Field(description="One for each text, in order.")
+    warnings: list[str] | None = Field(None, description="Of options that had no effect.")
 
 
 class Refusal(BaseModel):

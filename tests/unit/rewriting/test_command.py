@@ -53,6 +53,34 @@ def test_each_way_of_protecting_works_and_an_idle_one_gets_a_warning(paraphrase,
     assert "--set beam has no effect" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        (["--encoding=cp1252"], "--encoding has no effect: no file is read"),
+        (["--set=protect=we", "--set=protect=cups"], "--set protect=we has no effect"),
+        (["--set=protect=hats"], "the list of terms to protect had no effect"),
+    ],
+)
+def test_so_does_any_other_idle_flag(paraphrase, caplog, options, warning):
+    paraphrase("--text=we bought cups", *options)
+    assert len(caplog.messages) == 1 and warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("option", "idle"),
+    [("-n1", 0), ("-n2", 1), ("--protect=maps", 0), ("--protect=hats", 1), ("--label=size", 1)],
+)
+def test_augment_warns_of_idle_flags_too(monkeypatch, tmp_path, caplog, option, idle):
+    model = improvised(lambda text, _: [text.replace("red", "pink")])
+    monkeypatch.setattr("dpage.augmenting.command.load", lambda _: model)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.json").touch()
+    (tmp_path / "t.csv").write_text("text,size\nred cups,big\nred maps,big\n")
+    arguments = ["augment", ".", "t.csv", "--column=text", "--out=new.csv", option]
+    CliRunner().invoke(cli.app, arguments, catch_exceptions=False)
+    assert caplog.text.count(" no effect: ") == idle
+
+
 def test_a_fence_holds_from_line_to_line_of_a_file(paraphrase):
     printed = paraphrase("--documents", text="```\nwe bought\n```\n- we bought")
     assert printed == ["```", "we bought", "```", "- we got"]
@@ -79,6 +107,8 @@ def test_the_version_is_printed():
 def test_a_missing_model_is_not_taken_for_a_stopped_one(tmp_path):
     arguments = ["paraphrase", str(tmp_path / "nosuch"), "--text=hi"]
     assert "nosuch: no such folder" in str(CliRunner().invoke(cli.app, arguments).exception)
+    (tmp_path / "nosuch").touch()
+    assert "nosuch: a file, but" in str(CliRunner().invoke(cli.app, arguments).exception)
 
 
 @pytest.mark.parametrize(

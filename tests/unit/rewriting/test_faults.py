@@ -38,10 +38,17 @@ def test_without_distinct_a_loop_is_flagged():
     assert (result.paraphrases, result.faults) == (["swim swim swim swim"], ["runs on"])
 
 
+@pytest.mark.parametrize("checked", [False, True])
+def test_and_so_is_a_broken_rule(checked):
+    model = improvised(lambda *_: ["it works"], checked=checked)
+    assert one(model, "it does not work", distinct=False).faults == ["changes a negation"]
+    assert one(model, "it does not work", distinct=False, min_meaning=0).faults == []
+
+
 @pytest.mark.parametrize("distinct", [False, True])
-@pytest.mark.parametrize("text", ["12345", "?!", "🙂", "https://x.org 12"])
+@pytest.mark.parametrize("text", ["12345", "?!", "🙂", "https://x.org 12", "jo@x.org", "ID 7"])
 def test_a_text_with_nothing_to_reword_never_reaches_the_model(text, distinct):
-    options = {"distinct": distinct, "protect_regex": r"http\S+"}
+    options = {"distinct": distinct, "protect_regex": r"ID \d"}
     result = one(improvised(None, 2), text, **options)
     assert (result.paraphrases, result.repeated) == ([text] * 2, [True] * 2)
     checked = one(improvised(None, 2, checked=True), text, **options)
@@ -54,6 +61,10 @@ def test_a_text_with_nothing_to_reword_never_reaches_the_model(text, distinct):
         ("why is it not working", "why is it working", "why wo n't it work", "changes a negation"),
         ("is 25 enough", "is 20 enough", "will 25 do", "changes a number"),
         ("怎么改密码", "如何改密码密码", "如何改密码", "is garbled"),
+        ("怎么改Bo的护照", "如何改Bo的护照护照", "如何改Bo的护照", "is garbled"),
+        ("how to swim and sing", "how to swimim and sing", "swimming and singing", "is garbled"),
+        ("what is “it”", "what means “it", "what means “it”", "is garbled"),
+        ("is it (so)", "is it -lrbrrb-", "(so) is it", "is garbled"),
         ("who is zorb", "who is he", "zorb is who", "loses zorb"),
     ],
 )

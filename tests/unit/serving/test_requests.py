@@ -43,6 +43,13 @@ def test_a_requests_options_go_over_the_servers_and_its_terms_are_added(served):
     assert site.post(TEXT, scores=True, beam=7).json()["results"][0]["scores"] == [-7, -7]
 
 
+def test_a_client_is_warned_of_its_own_idle_options_and_not_of_the_servers(served):
+    site = served(defaults={"diversity": 3})
+    assert "warnings" not in site.post(TEXT, beam=3).json()
+    (warning,) = site.post(TEXT, temperature=2).json()["warnings"]
+    assert warning == "temperature has no effect: it needs search=sample"
+
+
 def test_every_setting_but_the_regular_expression_is_open_to_requests():
     assert set(Rewriting.model_fields) - set(Question.model_fields) == {"protect_regex"}
 
