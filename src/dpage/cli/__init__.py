@@ -25,8 +25,8 @@ app = typer.Typer(
 )
 for command in (train, paraphrase, augment, serve, score, inspect, export, init, bench, plan, job):
     app.command()(command)
-for command in (prune, snapshot):
-    app.command(hidden=True)(command)
+for hidden in (prune, snapshot):
+    app.command(hidden=True)(hidden)
 
 
 def _print_version(asked: bool) -> None:

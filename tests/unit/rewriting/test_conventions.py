@@ -41,7 +41,6 @@ def test_a_corpus_shows_its_conventions_only_if_it_keeps_to_them():
         (WRITTEN, "It’s what I can.", "It’s what I can.", "It’s what I do."),
         (WRITTEN, "how can i swim", "How can I swim?", "how do i swim"),
         (WRITTEN, "HOW CAN I SWIM?", "How can I swim?", "HOW DO I SWIM?"),
-        (WRITTEN, "NASA CAN.", "NASA CAN.", "NASA CAN."),
         (WRITTEN, "i can , too .", "I can, too.", "i do , too ."),
         (Conventions(marks="？"), "怎么 can 改", "怎么 can 改？", "怎么 do 改"),
     ],
@@ -82,3 +81,7 @@ def test_a_model_of_numbers_still_rewrites_them():
 
 def test_a_text_that_opens_with_a_placeholder_is_not_taken_for_lower_case():
     assert WRITTEN.restore("{x} left today.", "Today {x} left.") == "Today {x} left."
+
+
+def test_two_words_in_capitals_stay_so():
+    assert WRITTEN.fit("NASA FAQ?") == "NASA FAQ?"
