@@ -154,7 +154,7 @@ def read_model(folder: Path) -> Stored:
     path = folder / CONFIG
     if not folder.is_dir():
         cause = "a file, but a model is a folder" if folder.exists() else "no such folder"
-        raise DpageError(f"{folder}: {cause}; name english, or what dpage train wrote")
+        raise DpageError(f"{folder}: {cause}")
     if not path.is_file():
         raise DpageError(
             f"{folder}: not a finished model, as it has no {CONFIG}; "

@@ -26,7 +26,7 @@ def starting_point(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
         raise DpageError(f"{name}: is an LSTM; only a model on a pretrained base can be adapted")
     inherited = earlier.model_dump(include=set(INHERITED))
     if given.get("adapts", name) != name:
-        raise DpageError(f"{path}: is the model that --from adapts, so leave out the key adapts")
+        raise DpageError(f"{name}: is the model that --from adapts, so leave out the key adapts")
     for key, value in inherited.items():
         if str(given.get(key, value)) != str(value):
             raise DpageError(f"{name}: has {key}={value}, which adapting it cannot change")

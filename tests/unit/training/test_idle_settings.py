@@ -135,12 +135,13 @@ def test_train_warns_before_it_reads_the_pairs(tmp_path, caplog, given, expected
     assert caplog.messages == [f"dpage: warning: {warning}" for warning in expected]
 
 
-def test_from_does_not_silently_replace_adapts(monkeypatch):
+def test_from_does_not_silently_replace_adapts(monkeypatch, tmp_path):
+    (tmp_path / "weights.safetensors").touch()
     stored = SimpleNamespace(settings=FineTuning(base="b"))
     monkeypatch.setattr("dpage.training.starting_point.read_model", lambda _: stored)
-    assert starting_point("english", {})["adapts"] == "english"
+    assert starting_point(str(tmp_path), {})["adapts"] == str(tmp_path)
     with pytest.raises(dpage.DpageError, match="leave out the key adapts"):
-        starting_point("english", {"adapts": "mine"})
+        starting_point(str(tmp_path), {"adapts": "mine"})
 
 
 @pytest.mark.parametrize(
