@@ -21,7 +21,9 @@ def labels(names):
 def test_each_preset_plans_the_jobs_that_the_released_file_does(planned, names, preset, models):
     plan = planned(preset=preset)
     assert len(names(plan, "train")) == models
-    assert plan.jobs.keys() == planned("released", preset=preset).jobs.keys()
+    released = planned("released", preset=preset)  # which has no section for a later target
+    ours = {job.fingerprint for target in released.last_jobs for job in plan.jobs_of(target)}
+    assert ours == released.jobs.keys()
     params = plan.params
     assert {params.data[name].split for name in params.comparison.seeds} == {"pairs", "sources"}
 
