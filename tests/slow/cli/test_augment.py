@@ -37,7 +37,7 @@ print(*dict.fromkeys(model.model.asked))
 
 def test_the_recipe_gives_one_table_from_the_command_and_from_python(cli, tmp_path, monkeypatch):
     guide = (ROOT / "docs/augment.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL))
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", guide.partition("\n## ")[0], re.DOTALL))
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/stored/format-2", "english")  # a folder of that name wins
     # The stored model is a toy, whose rewrites of any other kind of text are dropped as faulty.
