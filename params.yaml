@@ -27,7 +27,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
       english:  # `snakemake english`: the ready model, in about two hours
         folder: workflow/english
         valid: 75
-        model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1}
+        model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
         judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
         spoilt: 1500
         mined: 700

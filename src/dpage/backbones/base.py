@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from dpage.config.settings import Decoding, RunSettings
 from dpage.data.arrays import Ints, Pairs, Tokens
@@ -41,6 +41,15 @@ class Backbone(Protocol):
 
     def stored(self, pairs: Pairs) -> tuple[dict[str, bytes], dict[str, Any]]:
         """The files of its model once trained on `pairs`, and its entries of config.json."""
+        ...
+
+
+@runtime_checkable
+class Scheduled(Protocol):
+    """A backbone whose loss changes in the course of training."""
+
+    def reach(self, progress: float) -> None:
+        """Called before each update, with the share of all steps that is done."""
         ...
 
 

@@ -40,3 +40,6 @@ class PretrainedSettings(Config):
     adapts: str | None = None  # a model on this base whose weights training starts from
     rank: int = Field(16, ge=1, le=512)
     dropout: float = Field(0.0, ge=0, lt=1)
+    boldness: float = Field(
+        1.0, ge=1, le=10
+    )  # the weight in the loss of a token that is not copied

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from dpage.backbones.base import Backbone
+from dpage.backbones.base import Backbone, Scheduled
 from dpage.data.arrays import Ints, Pairs
 from dpage.device import precision, tf32
 from dpage.patterns.assignment import Assigner
@@ -68,6 +68,8 @@ class Learner:
         share = rows[:1] if idle else rows[mine]
         rule = assign if self.known is None else self.known
         self.objective.train()
+        if isinstance(self.backbone, Scheduled):
+            self.backbone.reach(progress)
         with precision(self.device, self.settings.bf16):
             losses, winners = self.objective(self.pairs, share, rule, self._shortlist(rows))
         loss = losses.sum() * (not idle)

@@ -59,6 +59,23 @@ def test_bfloat16_changes_the_losses_little_and_no_stored_weight(learnt, monkeyp
     assert backbone.stored(pairs) == stored
 
 
+def test_boldness_weighs_only_new_tokens_and_only_late_in_training(learnt):
+    backbone = load_backbone(learnt)
+    backbone.settings = backbone.settings.model_copy(update={"boldness": 2.0})
+
+    def gain(target, progress):
+        pairs, losses = encode_pairs([("we bought cups", target)], backbone.tokens, 50), []
+        for done in (0, progress):
+            backbone.reach(done)
+            losses.append(backbone.read(pairs, np.arange(1))(torch.tensor([[0]])).item())
+        return losses[1] / losses[0]
+
+    assert 1 < gain("we bought maps", 0.9) < 2 and gain("cups we bought", 0.9) > 1
+    assert gain("we bought maps", 0.5) == gain("we cups", 0.9) == 1
+    with torch.no_grad():  # as when validating, or choosing a pair's pattern
+        assert gain("we bought maps", 0.9) == 1
+
+
 def test_int8_gives_the_scores_that_training_would(learnt):
     backbone, source = load_backbone(learnt), "we bought maps"
     for pattern, own in enumerate(

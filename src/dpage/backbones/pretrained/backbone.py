@@ -15,6 +15,7 @@ from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.layout import WEIGHTS
 
 FORMAT = 3
+BOLD_FROM = 0.6  # of all steps: a model first learns to be faithful, and then to dare
 
 
 class Pretrained:
@@ -24,6 +25,10 @@ class Pretrained:
             self.network = Network(settings).to(device)
         self.settings, self.tokens = settings, self.network.tokens
         self.words = len(self.network.base.get_output_embeddings().weight)
+        self.boldness = 1.0
+
+    def reach(self, progress: float) -> None:
+        self.boldness = self.settings.boldness if progress >= BOLD_FROM else 1.0
 
     def read(
         self, pairs: Pairs, rows: Ints, shortlist: Ints | None = None
@@ -44,6 +49,9 @@ class Pretrained:
                 )
                 parts.append(features[written[part, : steps + 1]])
             each = self._cross_entropy(torch.cat(parts), targets[written], shortlist)
+            if self.boldness != 1 and torch.is_grad_enabled():
+                new = _departures(sources[own], targets, len(self.tokens.opening))[written]
+                each = torch.where(new, self.boldness * each, each)
             return each.new_zeros(written.shape).masked_scatter(written, each).sum(1)
 
         return lambda patterns: torch.stack([under(column) for column in patterns.T], 1)
@@ -69,6 +77,16 @@ class Pretrained:
 
     def stored(self, pairs: Pairs) -> tuple[dict[str, bytes], dict[str, Any]]:
         return {WEIGHTS: learnt_weights(self.network)}, {"format_version": FORMAT}
+
+
+def _departures(sources: Tensor, targets: Tensor, first: int) -> Tensor:
+    """The target tokens that the source lacks, and an opening that is not the source's.
+
+    Skipping ahead in the source is none, since it should not pay to leave things out.
+    """
+    new = (targets[:, :, None] != sources[:, None]).all(2)
+    new[:, 0] = targets[:, 0] != sources[:, first]
+    return new
 
 
 def _long_and_short(lengths: Ints) -> list[slice]:
