@@ -54,7 +54,7 @@ def write_paper(measurements: Record, out: Path) -> None:
     write_tables(tables, out / "tables")
     images = {name: render(draw, study, out / "figures" / name) for name, draw in FIGURES.items()}
     images["losses"] = render(losses, study)
-    html = page(study, tables, images, measurements.get("sections"))
+    html = page(study, tables, images, measurements.get("sections", {}))
     write_bytes(out / "report.html", html.encode())
     write_json(out / "metrics.json", summary(study))
 
@@ -81,4 +81,4 @@ def write_translators(measurements: Record, out: Path) -> None:
 
 def _write_target(tables: dict[str, Table], folder: Path) -> None:
     write_tables(tables, folder)
-    write_bytes(folder / "section.html", section(tables).encode())
+    write_bytes(folder / "section.html", section(folder.name, tables).encode())

@@ -41,7 +41,8 @@ class Results:
 class Finding:
     figure: str
     holds: bool
-    noisy: bool = False  # whether the test set's noise could have decided it
+    doubt: str = ""  # why this is no evidence either way, if it is none
+    count: int | None = None  # of patterns recovered, to set against the paper's
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Claim:
     text: str
     rule: str
     check: Callable[[Results], Finding | None]  # None when what it needs was not measured
+    shown: str  # the tables and figures that it is read from
     synthetic: bool = False
+    of_training: bool = False  # whether it needs no test set
     needs_scale: bool = False  # whether only the paper's corpus, sizes and recipe can decide it
     in_words: str = ""  # the paper's evidence, where it gives no number
 
@@ -79,7 +82,8 @@ def _tenfold_jd(results: Results) -> Finding | None:
 
     raw, net = judged("jd"), judged("net_jd")
     if raw and net:
-        return Finding(f"{raw.figure}; less floors {net.figure}", raw.holds, raw.holds != net.holds)
+        doubt = "the test set's noise decides it" * (raw.holds != net.holds)
+        return Finding(f"{raw.figure}; less floors {net.figure}", raw.holds, doubt)
     return raw
 
 
@@ -184,7 +188,7 @@ def _all_patterns(results: Results) -> Finding | None:
     if not (matrix := results.get(Identity(DPAGE, 5), "confusion")):
         return None
     recovered, patterns = results.get(Identity(DPAGE, 5), "recovered"), len(matrix[0])
-    return Finding(f"{recovered} of {patterns}", recovered == patterns)
+    return Finding(f"{recovered} of {patterns}", recovered == patterns, count=recovered)
 
 
 def _baselines_miss_patterns(results: Results) -> Finding | None:
@@ -193,7 +197,8 @@ def _baselines_miss_patterns(results: Results) -> Finding | None:
     if DPAGE not in counts or len(counts) < 2:
         return None
     figure = ", ".join(f"{kind} {n}" for kind, n in counts.items())
-    return Finding(figure, all(n <= 1 for kind, n in counts.items() if kind != DPAGE))
+    doubt = "D-PAGE does not learn them either" * (max(counts.values()) <= 1)
+    return Finding(figure, all(n <= 1 for kind, n in counts.items() if kind != DPAGE), doubt)
 
 
 CLAIMS = [
@@ -202,72 +207,88 @@ CLAIMS = [
         "At every K, its JD is at least 10 times the highest of Beam, Noise and VAE. Not tested "
         "if taking off each JD's floor changes the answer.",
         _tenfold_jd,
+        "table03",
     ),
     Claim(
         "One of its decoders is about as faithful as Seq2Seq",
         "At every K, its best decoder has at least 85% of the backbone's BLEU.",
         _best_decoder,
+        "table01 table02",
     ),
     Claim(
         "On average it is as faithful as a beam's K best",
         "At the largest K, its mean BLEU is at least 98% of Beam's.",
         _level_with_beam,
+        "table01",
     ),
     Claim(
         "It learns every pattern of a synthetic corpus",
         "D-PAGE-5 has a decoder for each pattern with BLEU of at least 0.99.",
         _all_patterns,
+        "table08",
         synthetic=True,
     ),
     Claim(
         "Noise and VAE do not learn those patterns",
-        "Each recovers at most one pattern, as a model with a single decoder could.",
+        "Each recovers at most one pattern, as a model with a single decoder could. Not tested "
+        "unless D-PAGE recovers more.",
         _baselines_miss_patterns,
+        "table11 table12",
         synthetic=True,
     ),
-    Claim("More patterns give more diversity", "JD rises from each K to the next.", _jd_grows),
-    Claim("More patterns cost fidelity", "Mean BLEU falls from each K to the next.", _bleu_falls),
+    Claim("More patterns give more diversity", "JD rises with each K.", _jd_grows, "table03"),
+    Claim("More patterns cost fidelity", "Mean BLEU falls with each K.", _bleu_falls, "table01"),
     Claim(
         "It uses more word pairs than Noise and VAE",
         "At every K, its distinct-2 is above the higher of theirs.",
         _more_bigrams,
+        "table03",
     ),
     Claim(
         "Many of its decoders have a more varied beam than Seq2Seq",
         "At least 40% of its N-best lists in Table 4 have a higher distinct-2 than the backbone's.",
         _richer_beams,
+        "table04",
     ),
     Claim(
         "Its decoders differ in length more than the baselines' do",
         "At every K, the gap between its longest and shortest decoder is above every baseline's.",
         _lengths_differ,
+        "table05",
     ),
     Claim(
         "Its best decoder beats beam search on SARI",
         "At every K up to 4, its best decoder's SARI is above that of every rank of the beam.",
         _better_sari,
+        "table10",
     ),
     Claim(
         "Training shares the pairs evenly among the patterns",
         "In the last epoch, at every K, each pattern's share is between half and twice 1/K.",
         _balanced,
+        "figure2",
+        of_training=True,
         in_words=published.SHARES,
     ),
     Claim(
         "Training time grows no faster than K",
         "At every K, an epoch takes at most K times as long as the backbone's.",
         _linear_cost,
+        "table09",
+        of_training=True,
     ),
     Claim(
         "Two layers are the best depth",
         "No other depth has a higher BLEU. Needs the paper's corpus, sizes and recipe.",
         _two_layers,
+        "table02",
         needs_scale=True,
     ),
     Claim(
         "Seq2Seq reaches the published BLEU",
         "Two layers come within a tenth of the paper's BLEU. Needs its corpus, sizes and recipe.",
         _published_bleu,
+        "table02",
         needs_scale=True,
     ),
 ]

@@ -16,11 +16,6 @@ class Column(NamedTuple):
     heading: str
     show: Show = str
 
-    @property
-    def paper(self) -> "Column":
-        """The same, as the paper gives it."""
-        return Column(f"paper_{self.key}", f"{self.heading} (paper)", self.show)
-
     def cell(self, row: Row, summary: Summary | None = None) -> str:
         value = row.get(self.key)
         if value is None or isinstance(value, str):

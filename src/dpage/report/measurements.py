@@ -1,5 +1,6 @@
 """What a study's jobs measured, as runs that can be looked up by what they are."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
@@ -14,6 +15,8 @@ Record = dict[str, Any]
 RIVALS = (BEAM, NOISE, VAE)  # the paper's baselines
 # Tables list kinds in this order. None stands for all other baselines, in the order measured.
 _ORDER = [NOISE, VAE, None, BEAM, SORTED_BEAM, DPAGE, PLUS]
+FEWEST_ITEMS = 100  # in a test set that may decide a verdict
+UNTESTED = "not tested"
 
 
 @dataclass(frozen=True)
@@ -65,14 +68,25 @@ class Corpus:
     @property
     def backbone(self) -> Identity:
         """The Seq2Seq model that the Beam systems decode."""
-        models = (Identity(**run.model["identity"]) for run in self.of_kind(BEAM))
+        models = (Identity(**run.model["identity"]) for run in self.of_kind(BEAM) if run.model)
         return next(models, published.BACKBONE)
+
+    @property
+    def items(self) -> int:
+        return int(self.runs[0].metrics["items"]) if self.runs else 0
 
     @property
     def conditions(self) -> str:
         """What decides how hard its test is, and how noisy."""
-        items = self.runs[0].metrics["items"] if self.runs else None
-        return f"split by {self.facts['stats']['split']}, {count(items)} test items"
+        return f"split by {self.facts['stats']['split']}, {count(self.items)} test items"
+
+    @property
+    def lacks(self) -> str:
+        """Why its test scores can carry no verdict, if they cannot."""
+        if self.items < FEWEST_ITEMS:
+            return f"only {self.items} test items, of the {FEWEST_ITEMS} that a verdict needs"
+        learnt = any(run.value("bleu") for run in self.runs if run.model)
+        return "" if learnt else "every model has a BLEU of 0"
 
     def seeds(self, *systems: Identity) -> list[Run]:
         """Each of these systems, once for each seed."""
@@ -104,11 +118,16 @@ class Corpus:
         return sorted(found, key=place)
 
     def heading(self, runs: list[Run]) -> str:
-        """What a reader must know of any figure: its corpus, recipe and seeds."""
+        """What a reader must know of any figure: its corpus, recipe, seeds and processor.
+
+        Another processor rounds differently, so the same seed gives other figures there.
+        """
         if not (seeds := {run.seed for run in runs if run.model}):
             return self.name
         drawn = f"seed {min(seeds)}" if len(seeds) == 1 else f"{len(seeds)} seeds"
-        return f"{self.name}, {recipe(runs)} recipe, {drawn}"
+        hardware = " and ".join(sorted({run.model["hardware"] for run in runs if run.model}))
+        hardware = re.sub(r"\((R|TM)\)| (\d+-Core )?Processor| CPU", "", hardware)
+        return f"{self.name}, {recipe(runs)} recipe, {drawn}, on {hardware}"
 
 
 @dataclass(frozen=True)
@@ -139,6 +158,16 @@ class Study:
     @property
     def synthetic(self) -> list[Corpus]:
         return [corpus for corpus in self.corpora if corpus.facts["synthetic"]]
+
+
+def as_published(name: str, measure: str, featured: int) -> Corpus:
+    """One of the paper's corpora, with its systems that have this measure as if they were ours."""
+    runs = [
+        Run(name, name, system, 0, figures, {}, figures)
+        for system, figures in published.FIGURES[name].items()
+        if measure in figures
+    ]
+    return Corpus(name, {"paper": name}, featured, runs)
 
 
 def plain(kind: str, systems: Iterable[Identity]) -> list[Identity]:

@@ -27,6 +27,11 @@ NOTES = {
     "single-reference BLEU, so it is not set beside ours.",
 }
 
+
+def _words(*lists: str) -> list[list[str]]:
+    return [words.split() for words in lists]
+
+
 # A table's measure or measures, then a system, then its figures on each of two corpora.
 Tables = dict[str | tuple[str, ...], dict[Identity, tuple[Any, Any]]]
 _REAL: Tables = {
@@ -90,20 +95,35 @@ _REAL: Tables = {
         Identity(VAE, 4): ([2.616, 2.617, 2.616, 2.616], [5.852, 5.852, 5.853, 5.852]),
     },
     "source_length": {Identity(kind, 4): (2.438, 6.643) for kind in (BEAM, NOISE, VAE, DPAGE)},
-    "top_words": {  # Table 7
+    "samples": {  # Table 6
         Identity(DPAGE, 4): (
             [
+                {"source": source, "paraphrases": outputs.split("|")}
+                for source, outputs in {
+                    "responses to": "responses provided|replies to the|the replies to|answers to",
+                    "am pleased": "am happy|am very happy to|is my pleasure to|am happy",
+                    "managed to": "was able to|have been able to|been able to|managed to",
+                    "partly or entirely": "partially or totally|partially or wholly|"
+                    "either partially or totally|partially or totally",
+                }.items()
+            ],
+            [],
+        ),
+    },
+    "top_words": {  # Table 7
+        Identity(DPAGE, 4): (
+            _words(
                 "was are be its these those under during within all",
                 "the out been be a set has up to are",
                 "is been the to being of shall had have has",
                 "is were by and in of their on such that",
-            ],
-            [
+            ),
+            _words(
                 "do what in where be you s how and for",
                 "the a of some between any history main most all",
                 "be how what do can s for in who to",
                 "the a of some between different any main name most",
-            ],
+            ),
         ),
     },
     "hours": {  # Table 9

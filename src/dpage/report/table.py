@@ -1,8 +1,10 @@
 """A table, held both as tidy rows for machines and as printed panels for people."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,14 @@ import pandas as pd
 from tabulate import tabulate
 
 from dpage.files import write_bytes
-from dpage.report import escape
+from dpage.report import escape, published
 from dpage.report.columns import Column, Row, Summary
-from dpage.report.measurements import Corpus, Study
+from dpage.report.measurements import Corpus, Study, as_published
 
 NOTHING = "Nothing was measured for this table."
+THEIRS = "The paper's own"  # starts the title of every panel of its figures
 _LINES_A_PAGE = 42
+_WRAPPED = 44  # characters
 
 
 class Bold(str):
@@ -87,11 +91,8 @@ class Table:
         columns: Sequence[Column | str] = (),
         align: str = "l",
         summary: Summary | None = None,
-        paper: str | None = None,
     ) -> None:
-        """The paper's columns are printed only if `paper` names one of its corpora."""
         shown = [one for one in columns or self.columns if isinstance(one, Column)]
-        shown = [one for one in shown if paper or not one.key.startswith("paper_")]
         cells = [[column.cell(row, summary) for column in shown] for row in rows]
         self.show(title, [column.heading for column in shown], cells, align)
 
@@ -101,14 +102,29 @@ class Table:
 
 
 def per_corpus(
-    title: str, caption: str, columns: Sequence[Column | str], note: str = ""
+    title: str, caption: str, columns: Sequence[Column | str], note: str = "", paper: str = ""
 ) -> Callable[[Callable[[Table, Corpus], None]], Callable[[Study], Table]]:
-    """Declare a table above a function that adds one real corpus to it. {k} is the featured K."""
+    """Declare a table above a function that adds one real corpus to it. {k} is the featured K.
+
+    `paper` is the measure that the paper gives in this table. The same function prints those.
+    """
 
     def build(fill: Callable[[Table, Corpus], None], study: Study) -> Table:
         table = Table(title.format(k=study.featured), caption.format(k=study.featured), columns)
+
+        def show_theirs(name: str, warning: str = "") -> None:
+            theirs = Table("", "", columns, notes=table.notes)
+            fill(theirs, as_published(name, paper, study.featured))
+            title = f"{THEIRS}, on {published.NAMES[name]}{warning}"
+            table.panels += [replace(panel, title=title) for panel in theirs.panels]
+
         for corpus in study.real:
             fill(table, corpus)
+            if paper and corpus.paper:
+                show_theirs(corpus.paper)
+        for name in published.REAL if paper else ():
+            if name not in [corpus.paper for corpus in study.real]:
+                show_theirs(name, ": another corpus, so not comparable")
         table.remark(note)
         return table
 
@@ -123,9 +139,12 @@ def label(name: str) -> str:
 
 def write_tables(tables: dict[str, Table], folder: Path) -> None:
     for name, table in tables.items():
-        write_bytes(folder / f"{name}.csv", to_csv(table).encode())
-        write_bytes(folder / f"{name}.md", to_markdown(table, name).encode())
-        write_bytes(folder / f"{name}.tex", to_latex(table, name).encode())
+        for extension, text in as_files(table, name).items():
+            write_bytes(folder / f"{name}.{extension}", text.encode())
+
+
+def as_files(table: Table, name: str) -> dict[str, str]:
+    return {"csv": to_csv(table), "md": to_markdown(table, name), "tex": to_latex(table, name)}
 
 
 def to_csv(table: Table) -> str:
@@ -149,6 +168,30 @@ def to_markdown(table: Table, name: str) -> str:
         blocks += [f"*{text(panel.title).strip()}*", grid]
     blocks += [text(note) for note in table.notes] if table.panels else [NOTHING]
     return "\n\n".join(blocks) + "\n"
+
+
+def from_markdown(text: str) -> Table:
+    """What `to_markdown` printed, which is how the page takes in the tables of any target."""
+
+    def cells(line: str) -> list[Cell]:
+        found = re.findall(r"\|((?:\\.|[^|\\])*)(?=\|)", line)
+        return [escape.read_markdown(cell.strip(), Bold) for cell in found]
+
+    def plain(text: str) -> str:
+        return "".join(escape.read_markdown(text, str))
+
+    first, *blocks = text.strip().split("\n\n")
+    title, _, caption = first.removeprefix("**").partition(".**")
+    table = Table(plain(title), plain(caption.strip()), [])
+    for before, block in pairwise(["", *blocks]):
+        if block.startswith("|"):
+            header, rules, *rows = [cells(line) for line in block.split("\n")]
+            # Markdown pads each rule to its column's width, which tells a column of sentences.
+            align = ["r" if rule[-1] == ":" else "lp"[len(rule) > _WRAPPED] for (rule,) in rules]
+            table.show(plain(before[1:-1]), list(map("".join, header)), rows, "".join(align))
+        elif not block.startswith("*") and block != NOTHING:
+            table.remark(plain(block))
+    return table
 
 
 def to_latex(table: Table, name: str) -> str:

@@ -1,8 +1,8 @@
 """params.yaml as jobs, and which of them and of the results are on disk. It writes nothing."""
 
+from base64 import b64encode
 from dataclasses import replace
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from dpage.study.params import PARAMS, Keys, ParamsFile, apply_preset, preset_na
 from dpage.study.setup import CONTENT
 from dpage.study.stages import STAGES
 from dpage.study.targets import MAIN, TARGETS
-from dpage.study.targets.target import SECTION, NotSupplied, Unavailable
+from dpage.study.targets.target import FORMATS, NotSupplied, Unavailable
 
 MOST_LISTED = 8  # in one line
 
@@ -79,8 +79,8 @@ class Plan:
             settings[f"revision of {job.stage}"] = STAGES[job.stage].revision
             if CONTENT in job.chosen.values:
                 settings[f"{CONTENT} of {job.label.split('/')[0]}"] = job.chosen.values[CONTENT]
-        for name, text in self.sections.items() if target == MAIN else ():
-            settings[f"section of {name}"] = text and provenance.fingerprint(text)
+        for name, shown in self.sections.items() if target == MAIN else ():
+            settings[f"section of {name}"] = shown and provenance.fingerprint(shown)
         return settings
 
     def has_results(self, target: str) -> bool:
@@ -118,19 +118,27 @@ class Plan:
         return None
 
     @cached_property
-    def sections(self) -> dict[str, str | None]:
-        """Each other target's piece of report.html; None if it has never run."""
-        sections: dict[str, str | None] = {}
+    def sections(self) -> dict[str, dict[str, str] | str | None]:
+        """What report.html shows of each other target: its tables and figures, by file name.
+
+        In their place is the reason why they are out of date, or None if it has never run.
+        """
+        sections: dict[str, dict[str, str] | str | None] = {}
         for name, target in TARGETS.items():
-            if (file := f"{name}/{SECTION}") not in target.files:
+            paths = [self.results / file for file in target.files]
+            paths = [path for path in paths if path.suffix[1:] in (*FORMATS, "png")]
+            if name == MAIN or not paths:
                 continue
-            if reason := self.out_of_date(name):
-                advice = f"<code>snakemake {name}</code> makes it again."
-                sections[name] = f"<p>Out of date: {escape(reason)}. {advice}</p>"
-            else:
-                made = self.has_results(name)
-                sections[name] = (self.results / file).read_text("utf-8") if made else None
+            if self.has_results(name):
+                sections[name] = self.out_of_date(name) or {p.name: _as_text(p) for p in paths}
+            elif name not in self.refusals:
+                sections[name] = None
         return sections
+
+
+def _as_text(path: Path) -> str:
+    content = path.read_bytes()
+    return (b64encode(content) if path.suffix == ".png" else content).decode()
 
 
 def listed(items: list[str]) -> str:

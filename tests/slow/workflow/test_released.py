@@ -2,6 +2,7 @@
 
 import csv
 import json
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,9 @@ def test_smoke_makes_every_target_with_no_network(whole):
     assert not (whole.folder / "downloads").exists()
     page = whole.one("results/smoke/report.html").read_text()
     for target in every.split()[1:]:
-        assert whole.one(f"results/smoke/{target}/section.html").read_text() in page
+        assert whole.one(f"results/smoke/{target}/section.html")
+        for table in whole.folder.glob(f"results/smoke/{target}/*.csv"):
+            assert b64encode(table.read_bytes()).decode() in page
     headline = json.loads(whole.one("results/smoke/headline.json").read_text())
     assert sum(map(len, headline.values())) == 8
 
@@ -56,6 +59,7 @@ def test_its_numbers_are_the_released_versions(earlier, whole):
     assert len(names) == 18
     for name in set(names) - {"tables/table09.csv", "tables/claims.csv"}:  # which hold times
         for ours, theirs in zip(read(whole, name), read(earlier, name), strict=True):
+            theirs.pop("verdict", None)  # it gave one on however few test items
             assert ours.items() >= theirs.items(), name
 
 

@@ -47,7 +47,7 @@ def fake_model(corpus, model, seed):
         **labels(corpus, model, seed),
         **{"recipe": "fast", "settings": settings},
         **{"vocabulary": 1004, "parameters": 412_345, "seconds": 20.0 * (k + 3)},
-        **{"hardware": "2 cores of an Imagined CPU", "epochs": epochs},
+        **{"hardware": "Imagined CPU, 2 threads", "epochs": epochs},
         "batch_shares": [shares(0.9) for _ in range(12)],
     }
 

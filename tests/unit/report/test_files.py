@@ -1,6 +1,7 @@
 """What the entry points write: every file, the same bytes each time, and a page that is inert."""
 
 import json
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -14,8 +15,8 @@ from dpage.report.figures.architecture import architecture
 from dpage.report.figures.tradeoff import tradeoff
 from dpage.report.figures.training import shares
 from dpage.report.measurements import Study
-from dpage.report.page import changes, section
-from dpage.report.table import Panel, Table
+from dpage.report.page.samples import changes
+from dpage.report.table import Panel, Table, as_files
 
 MARKUP = '</script><img src=x onerror="f()"> {{ 1 + 1 }} <!-- &amp;'
 CORPUS = r'my "$\oops$" <i>pairs'
@@ -43,7 +44,8 @@ def measured(fake):
             sample.update(source=MARKUP, references=[MARKUP])
             sample["paraphrases"][0] = f"new {MARKUP}"
     table = Table(MARKUP, MARKUP, [], panels=[Panel("Swept", ["Task"], [[MARKUP]])])
-    study["sections"] = {"sweeps": section({"sweeps": table}), "translators": None}
+    files = {f"a.{extension}": text for extension, text in as_files(table, "a").items()}
+    study["sections"] = {"mine": files | {"a.png": "AAAA"}, "sweeps": MARKUP, "translators": None}
     return study
 
 
@@ -73,17 +75,31 @@ def page(results):
 
 def test_the_page_needs_nothing_else_and_keeps_text_as_text(page):
     addresses = [attrs[key] for _, attrs in page.tags for key in ("src", "href") if key in attrs]
-    assert all(address.startswith(("data:", "#")) for address in addresses)
+    remote = [address for address in addresses if not address.startswith(("data:", "#"))]
+    assert (
+        remote == ["https://arxiv.org/abs/1808.04364"] and ("a", {"href": remote[0]}) in page.tags
+    )
     tags = [tag for tag, _ in page.tags]
-    assert (tags.count("script"), tags.count("img"), tags.count("i")) == (1, 4, 0)
+    assert (tags.count("script"), tags.count("img"), tags.count("i")) == (2, 5, 0)
     assert MARKUP in page.texts
     assert ("article", {"data-corpus": CORPUS}) in page.tags
 
 
 def test_the_page_shows_the_other_targets_or_says_how_to_run_them(page):
     texts = page.texts
-    assert "Swept" in texts and "snakemake sweeps" not in texts
-    assert "snakemake translators" in texts
+    assert "Swept" in texts
+    assert any(text.startswith(f"Out of date: {MARKUP}.") for text in texts)
+    assert texts[texts.index("snakemake translators") + 2].startswith("Not run.")
+
+
+def test_every_link_leads_to_one_place_and_the_numbers_come_in_order(page):
+    places = [attrs["id"] for _, attrs in page.tags if "id" in attrs]
+    links = {attrs["href"] for _, attrs in page.tags if attrs.get("href", "").startswith("#")}
+    assert len(places) == len(set(places))
+    assert links - {f"#{place}" for place in places} == {"#top"}
+    numbers = [text for text in page.texts if re.fullmatch(r"Table S?\d+\.", text)]
+    expected = ["S1", "S2", *range(1, 13), *(f"S{n}" for n in range(3, 9))]
+    assert numbers == [f"Table {number}." for number in expected]
 
 
 def test_changed_words_are_marked():
@@ -95,7 +111,7 @@ def test_the_same_numbers_give_the_same_bytes(measured, results, tmp_path):
     report.write_comparison(measured, tmp_path)
     written = {path.name: path.read_bytes() for path in (tmp_path / "comparison").iterdir()}
     assert len(written) == 4 * 3 + 3
-    assert written.pop("section.html").decode().count("<h3>") == 4
+    assert written.pop("section.html").decode().count("<figure ") == 4
     assert written == {name: next(results.glob(f"*/{name}")).read_bytes() for name in written}
     assert b"CreationDate" not in written["tradeoff.pdf"]
 

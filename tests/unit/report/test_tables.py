@@ -8,7 +8,7 @@ import pytest
 
 from dpage import report
 from dpage.report.measurements import Study
-from dpage.report.table import to_csv, to_latex, to_markdown
+from dpage.report.table import Bold, Panel, Table, from_markdown, to_csv, to_latex, to_markdown
 
 PAPER_TABLES = [f"table{number:02}" for number in range(1, 13)]
 
@@ -52,7 +52,9 @@ def test_each_decoder_has_the_first_seeds_value_in_full(fake, table, measure):
     values = metrics(study, "D-PAGE-4")[0][measure]
     assert [float(row[measure]) for row in rows(study, table, system="D-PAGE-4")] == values
     assert printed(study, table, "D-PAGE-4")["D3"] == f"{values[2]:.3f}"
-    assert build(study, table).panels[0].title == "meteor, fast recipe, seed 7"
+    assert (
+        build(study, table).panels[0].title == "meteor, fast recipe, seed 7, on Imagined, 2 threads"
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,15 +87,58 @@ def test_the_papers_value_stands_beside_its_own_corpus(fake, table, where, colum
 
 
 @pytest.mark.parametrize("table", PAPER_TABLES)
-def test_the_paper_stays_away_from_other_corpora(fake, table):
+def test_the_papers_values_on_other_corpora_stand_apart_and_say_so(fake, table):
     study = fake(synthetic=("syn-order",))
     found = rows(study, table)
     assert found
     assert not any(row[key] for row in found for key in row if key.startswith("paper_"))
-    text = to_markdown(build(study, table), table)
-    assert "fast recipe" in text
-    assert "(paper)" not in text
-    assert "PPDB" not in text
+    ours, *theirs = (panel.title for panel in build(study, table).panels)
+    assert "fast recipe" in ours
+    names = {"table06": ["PPDB"], "table08": [], "table11": [], "table12": []}
+    assert [title.partition(", so")[0] for title in theirs] == [
+        f"The paper's own, on {name}: another corpus"
+        for name in names.get(table, ["PPDB", "Paralex"])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "column", "value"),
+    [
+        ("table01", "D-PAGE-2", "D2", "0.167"),
+        ("table02", "Seq2Seq-L4", "BLEU", "0.159"),
+        ("table03", "D-PAGE-4", "JD", "5.22e-1"),
+        ("table04", "D-PAGE-4 D4", "Top 4", "0.04795"),
+        ("table05", "D-PAGE-4", "Δ", "1.231"),
+        ("table06", "managed to", "Output", "was able to"),
+        ("table09", "D-PAGE-8", "Time", "33.12 h"),
+        ("table10", "D-PAGE-4", "D3", "0.228"),
+    ],
+)
+@pytest.mark.parametrize("corpus", ["meteor", "ppdb"])
+def test_the_papers_panel_prints_what_the_paper_does(fake, corpus, table, row, column, value):
+    study = fake(real=(corpus,), synthetic=())
+    assert printed(study, table, row, panel=1)[column] == value
+    assert ("another corpus" in build(study, table).panels[1].title) == (corpus != "ppdb")
+
+
+def test_one_seed_on_two_processors_has_two_labels(fake):
+    study = fake(synthetic=())
+    titles = []
+    for name in ("Intel(R) Xeon(R) Processor @ 2.00GHz", "AMD EPYC 7763 64-Core Processor"):
+        for model in study["models"]:
+            model["hardware"] = f"{name} CPU, 1 thread"
+        titles.append(build(study, "decoders").panels[0].title.partition("seed 1, on ")[2])
+    assert titles == ["Intel Xeon @ 2.00GHz, 1 thread: BLEU", "AMD EPYC 7763, 1 thread: BLEU"]
+
+
+@pytest.mark.parametrize("text", ["plain", r"a|b \| *c* **d.** &amp; <i> http://e `f` \\", "-"])
+def test_a_table_comes_back_from_its_markdown(text):
+    cells = [[[text], [Bold(text), f" {text}"], []], [["long " * 12 + text], ["1"], ["2"]]]
+    panels = [Panel(text, [text, "b", "c"], cells, "prr"), Panel("", ["a"], [[["x"]]], "l")]
+    table = Table(text, text, [], panels=panels, notes=[text, "more"])
+    found = from_markdown(to_markdown(table, "name"))
+    assert found == table
+    assert [type(piece) for piece in found.panels[0].rows[0][1]] == [Bold, str]
 
 
 def test_samples_are_the_first_items(fake):
@@ -114,7 +159,8 @@ def test_training_time_names_the_hardware_and_compares_single_epochs(fake):
     model = next(model for model in study["models"] if model["name"] == "D-PAGE-8")
     model["seconds"], model["epochs"] = 7200.0, model["epochs"][:2]
     row = printed(study, "table09", "D-PAGE-8")
-    assert (row["Hardware"], row["Time"], row["Cost"]) == (model["hardware"], "2.00 h", "180×")
+    assert (row["Time"], row["Cost"]) == ("2.00 h", "180×")
+    assert rows(study, "table09", model="D-PAGE-8")[0]["hardware"] == model["hardware"]
 
 
 def test_evidence_has_the_mean_and_spread_over_seeds(fake):
@@ -141,12 +187,20 @@ def test_odd_lists_of_k(fake, ks):
 
 
 @pytest.mark.parametrize(
-    ("target", "verdict"), [(2, "met"), (3, "not met"), (4, "too few seeds"), (None, "")]
+    ("target", "items", "verdict"),
+    [
+        (2, 99, "not tested"),
+        (2, 100, "met"),
+        (3, 100, "not met"),
+        (4, 100, "too few seeds"),
+        (None, 100, ""),
+    ],
 )
-def test_sweeps_count_the_seeds_with_every_pattern(fake, tmp_path, target, verdict):
+def test_sweeps_count_the_seeds_with_every_pattern(fake, tmp_path, target, items, verdict):
     study = fake(real=(), synthetic=("syn-sub",), seeds=(1, 2, 3))
     for system in study["systems"]:
         system |= {"sweep": "all-targets", "task": "syn-sub", "target": target}
+        system["metrics"]["items"] = items
     unlucky = metrics(study, "D-PAGE+5")[1]
     unlucky["recovered"], unlucky["confusion"][4][4] = 4, 0.75
     report.write_sweeps(study, tmp_path)

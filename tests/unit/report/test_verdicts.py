@@ -7,7 +7,7 @@ from dpage.report import published
 from dpage.report.claims import CLAIMS, Results
 from dpage.report.measurements import Study
 from dpage.report.tables.target import target
-from dpage.report.tables.verdicts import judge
+from dpage.report.tables.verdicts import judge, overall
 
 
 def change(study, name, seed=1, **values):
@@ -27,7 +27,7 @@ def verdict(study, words):
         ("order of magnitude", "D-PAGE-2", "jd", 0.05, 0.01),
         ("One of its decoders", "Seq2Seq-L2", "bleu", [0.34], [0.38]),
         ("On average", "Beam-4", "bleu", [0.3] * 4, [0.32] * 4),
-        ("every pattern", "D-PAGE-5", "recovered", 5, 4),
+        ("every pattern", "D-PAGE-5", "recovered", 5, 2),
         ("do not learn", "VAE-5", "recovered", 1, 2),
         ("more diversity", "D-PAGE-4", "jd", 0.5, 0.01),
         ("cost fidelity", "D-PAGE-4", "bleu", [0.2] * 4, [0.4] * 4),
@@ -84,13 +84,13 @@ def test_a_verdict_that_the_noise_floor_would_reverse_is_no_verdict(fake):
     study = fake(ks=(4,))
     change(study, "Beam-4", jd=0.004, jd_floor=0.003)
     change(study, "D-PAGE-4", jd=0.033, jd_floor=0.003)
-    assert verdict(study, "order of magnitude").verdict == "not tested at this scale"
+    assert verdict(study, "order of magnitude").verdict == "not tested"
 
 
 @pytest.mark.parametrize(
     ("corpus", "at_scale", "expected"),
     [("ppdb", True, "holds"), ("paralex", True, "does not hold")]
-    + [(*case, "not tested at this scale") for case in [("ppdb", False), ("meteor", True)]],
+    + [(*case, "not tested") for case in [("ppdb", False), ("meteor", True)]],
 )
 def test_the_published_bleu_needs_the_papers_corpus_and_scale(fake, corpus, at_scale, expected):
     study = fake(real=(corpus,))
@@ -101,7 +101,43 @@ def test_the_published_bleu_needs_the_papers_corpus_and_scale(fake, corpus, at_s
 
 @pytest.mark.parametrize("claim", ["every pattern", "more diversity"])
 def test_what_was_not_measured_is_not_tested(fake, claim):
-    assert verdict(fake(synthetic=(), ks=(4,)), claim).verdict == "not tested at this scale"
+    assert verdict(fake(synthetic=(), ks=(4,)), claim).verdict == "not tested"
+
+
+def test_baselines_miss_no_patterns_where_nothing_learns_any(fake):
+    study = fake()
+    change(study, "D-PAGE-5", recovered=1)
+    found = verdict(study, "do not learn")
+    assert (found.verdict, found.why) == ("not tested", "D-PAGE does not learn them either")
+    change(study, "VAE-5", recovered=2)
+    assert verdict(study, "do not learn").verdict == "does not hold"
+
+
+@pytest.mark.parametrize("lack", [{"items": 99}, {"bleu": [0.0] * 4}])
+def test_few_items_or_models_that_learnt_nothing_decide_no_test_score(fake, lack):
+    study = fake(seeds=(1, 2))
+    for system in study["systems"]:
+        system["metrics"] |= lack
+    decided = [v.claim for v in judge(Study.read(study)) if v.verdict != "not tested"]
+    assert decided == [claim.text for claim in CLAIMS[11:13]]  # the shares, and the time
+    assert list(conditions(study).values()) == ["not tested"] * 5
+
+
+@pytest.mark.parametrize(
+    ("sub", "scale", "each", "together"),
+    [
+        (5, 5, ["holds", "holds"], "holds"),
+        (3, 5, ["short, as in the paper", "holds"], "short, as in the paper"),
+        (2, 5, ["does not hold", "holds"], "holds in part"),
+        (4, 4, ["short, as in the paper", "does not hold"], "does not hold"),
+    ],
+)
+def test_falling_no_shorter_than_the_papers_table_is_no_failure(fake, sub, scale, each, together):
+    study = fake()
+    for system in study["systems"]:
+        system["metrics"]["recovered"] = sub if system["corpus"] == "syn-sub" else scale
+    found = [v for v in judge(Study.read(study)) if "every pattern" in v.claim]
+    assert ([v.verdict for v in found], overall(found)) == (each, together)
 
 
 def conditions(study):
@@ -122,14 +158,14 @@ def test_each_condition_of_the_target_can_fail(fake, measure, bad):
 def test_a_high_floor_of_our_own_counts_against_us(fake):
     study = fake()
     change(study, "D-PAGE+4 distinct", jd=0.07, jd_floor=0.069)
-    assert conditions(study) == {"net_jd": "not met"}
+    assert list(conditions(study).values()) == ["met on one seed"] * 4 + ["not met"]
 
 
 def test_a_lead_that_the_test_set_cannot_show_is_marked(fake):
     study = fake()
     difference = {"value": -0.002, "interval": [-0.006, 0.002]}
     change(study, "D-PAGE+4 distinct", versus={"pairwise_bleu": difference})
-    assert conditions(study) == {"pairwise_bleu": "met, within noise"}
+    assert conditions(study)["pairwise_bleu"] == "met, within noise"
 
 
 def test_one_good_seed_does_not_carry_two_bad_ones(fake):

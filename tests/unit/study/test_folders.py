@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from base64 import b64encode
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -71,15 +73,26 @@ def test_the_plan_names_the_setting_that_makes_a_job_run_again(planned, run):
 def test_a_target_is_out_of_date_with_the_settings_that_differ(planned):
     assert planned().sections["sweeps"] is None
     pretend_results(planned(), "sweeps")
-    assert planned(decoding={"temperature": 0.5}).sections["sweeps"] == "swept"
+    shown = planned(decoding={"temperature": 0.5}).sections["sweeps"]
+    assert shown == dict.fromkeys(["sweeps.csv", "sweeps.md", "sweeps.tex"], "swept")
     stale = planned(sweeps={"seeds": [2]}, plus={"lexicon": 1})
     reason = "sweeps.seeds [1] -> [2], plus.lexicon 2.0 -> 1"
     assert stale.out_of_date("sweeps") == reason
-    assert stale.sections["sweeps"].startswith("<p>Out of date: sweeps.seeds")
+    assert stale.sections["sweeps"] == reason
     Path("results/smoke/sweeps/sweeps.md").unlink()
     assert planned().out_of_date("sweeps") == "results/smoke/sweeps/sweeps.md is missing"
     Path("results/smoke/sweeps/manifest.json").unlink()
     assert planned().out_of_date("sweeps") == "it has no manifest"
+
+
+def test_the_page_takes_in_the_tables_and_figures_of_any_target(planned, monkeypatch):
+    assert "english" not in planned().sections  # which this preset cannot make
+    files = ["mine/a.md", "mine/b.png", "mine/c.jsonl"]
+    monkeypatch.setitem(TARGETS, "mine", replace(TARGETS["sweeps"], files=files))
+    before = planned().last_jobs["all"].fingerprint
+    pretend_results(planned(), "mine")
+    assert planned().sections["mine"] == {"a.md": "swept", "b.png": b64encode(b"swept").decode()}
+    assert planned().last_jobs["all"].fingerprint != before
 
 
 def test_dvcs_copy_follows_the_plan_serves_in_place_of_a_job_and_is_never_the_last_to_go(

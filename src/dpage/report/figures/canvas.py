@@ -57,7 +57,7 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
 
 def headline(figure: Figure, text: str, top: float) -> None:
     across, down = figure.get_size_inches()
-    figure.text(0.1 / across, 1 - top / down, text, va="top", weight="bold", size=9)
+    figure.text(0.1 / across, 1 - top / down, text, va="top", weight="bold", size=8)
 
 
 def nothing() -> Figure:

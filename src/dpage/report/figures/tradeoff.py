@@ -28,7 +28,7 @@ def tradeoff(study: Study) -> Figure:
     for row, corpus in enumerate(corpora):
         systems = [run.identity for run in corpus.with_outputs(study.featured)]
         runs = corpus.seeds(*systems)
-        title = f"Fidelity against diversity: {corpus.heading(runs)}, {corpus.conditions}"
+        title = f"{corpus.heading(runs)}: {corpus.conditions}"
         if len({run.seed for run in runs}) > 1:
             title += "; bars ± 1 s.d."
         headline(figure, title, _BLOCK * row + 0.1)

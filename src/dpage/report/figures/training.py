@@ -28,7 +28,7 @@ def shares(study: Study) -> Figure:
     figure = blank(width, block * len(blocks) + 0.1 + 0.2 * (patterns // 9 + 1))
     legend: dict[str, Artist] = {}
     for row, (title, models) in enumerate(blocks):
-        headline(figure, f"Pairs won by each pattern: {title}", block * row + 0.1)
+        headline(figure, title, block * row + 0.1)
         for column, model in enumerate(models):
             series = {
                 "Batch": model["batch_shares"][:BATCHES],
@@ -38,7 +38,7 @@ def shares(study: Study) -> Figure:
                 top = block * row + 0.55 + 1.7 * level
                 axes = place(figure, 0.6 + pitch * column, top, pitch - 0.45, 1.2)
                 _shares(axes, steps, model["settings"]["patterns"])
-                axes.set(xlabel=unit, ylabel="" if column else "Share")
+                axes.set(xlabel=unit, ylabel="" if column else "Share of pairs won")
                 axes.set_title("" if level else model["name"])
                 legend |= {str(line.get_label()): line for line in axes.lines}
     legend["1/K"] = legend.pop("1/K")  # last, after the patterns of the largest K

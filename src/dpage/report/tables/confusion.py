@@ -1,10 +1,11 @@
 """Which decoder learnt which pattern of a synthetic corpus, from the first seed."""
 
 from dpage.metrics.confusion import RECOVERED_BLEU
+from dpage.report import published
 from dpage.report.columns import RUN
 from dpage.report.formats import fixed
 from dpage.report.measurements import Study
-from dpage.report.table import Bold, Table
+from dpage.report.table import THEIRS, Bold, Table
 
 
 def confusion(study: Study, kind: str) -> Table:
@@ -20,7 +21,7 @@ def confusion(study: Study, kind: str) -> Table:
             table.record_grid(run.labels, ours, theirs)
             _show(table, f"{run.name} on {corpus.heading([run])}", ours, run.metrics["recovered"])
             if theirs:
-                title = f"{run.name} on {corpus.name} (paper)"
+                title = f"{THEIRS} {run.name}, on {published.NAMES[run.paper or '']}"
                 _show(table, title, theirs, run.published("recovered"))
             table.remark(run.note("confusion"))
     return table

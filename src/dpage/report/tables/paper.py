@@ -10,7 +10,7 @@ from dpage.config.identity import DPAGE, SEQ2SEQ, Identity
 from dpage.report import published
 from dpage.report.columns import MEASURES, MODEL, RUN, Column
 from dpage.report.formats import decoder_names, duration, fixed, padded, places, times
-from dpage.report.measurements import RIVALS, Corpus, Study, paper_systems
+from dpage.report.measurements import RIVALS, Corpus, Run, Study, paper_systems
 from dpage.report.table import Bold, Cell, Table, per_corpus
 
 SAMPLES = 5
@@ -19,28 +19,21 @@ _BLEU, _TIME = MEASURES["bleu"], Column("seconds", "Time", duration)
 _DISTINCT = [Column(f"distinct_{n}", f"Distinct-{n}", places(5)) for n in (1, 2)]
 _DIVERSITY = [*_DISTINCT, MEASURES["jd"]]
 _LENGTHS = ["source_length", "length", "delta"]
-_TRAINING = [MODEL, Column("hardware", "Hardware"), Column("epochs", "Epochs"), _TIME]
-
-
-def _both(table: Table, ours: Any, theirs: Any) -> dict[str, Any]:
-    """Our decoders' values and any of the paper's, by what each adds to the label of its row."""
-    table.remark(_UNORDERED if theirs else "")
-    return {"": ours, " (paper)": theirs} if theirs else {"": ours}
+_TRAINING: list[Column | str] = [MODEL, "hardware", Column("epochs", "Epochs"), _TIME]
 
 
 def _by_decoder(measure: str, definition: str) -> Callable[[Study], Table]:
     title = f"{measure.upper()} of each decoder"
     caption = f"{definition}, from 0 to 1. A beam's decoder k is its k-th best output."
 
-    @per_corpus(title, caption, [*RUN, "decoder", measure, f"paper_{measure}"])
+    @per_corpus(title, caption, [*RUN, "decoder", measure, f"paper_{measure}"], _UNORDERED, measure)
     def build(table: Table, corpus: Corpus) -> None:
         k, rows = max(corpus.ks(), default=0), []
         runs = corpus.first(*(Identity(kind, k) for kind in RIVALS)) + corpus.of_kind(DPAGE)
         for run in runs:
-            ours, theirs = run.metrics[measure], run.published(measure)
-            table.record_each(run.labels, ours, theirs)
-            for suffix, found in _both(table, ours, theirs).items():
-                rows.append([run.name + suffix, *padded(map(fixed, found), k), fixed(fmean(found))])
+            found = run.metrics[measure]
+            table.record_each(run.labels, found, run.published(measure))
+            rows.append([run.name, *padded(map(fixed, found), k), fixed(fmean(found))])
         table.show(corpus.heading(runs), ["System", *decoder_names(k), "Mean"], rows)
 
     return build
@@ -53,14 +46,15 @@ sari = _by_decoder("sari", "SARI as Xu et al. (2016) define it")
 @per_corpus(
     "Seq2Seq by depth",
     "BLEU of the best output, with this many LSTM layers in both encoder and decoder.",
-    [*RUN, Column("layers", "Layers"), _BLEU, _BLEU.paper],
+    [*RUN, Column("layers", "Layers"), _BLEU, "paper_bleu"],
+    paper="bleu",
 )
 def depths(table: Table, corpus: Corpus) -> None:
     runs, rows = corpus.of_kind(SEQ2SEQ), []
     for run in runs:
         (ours,), (theirs,) = run.metrics["bleu"], run.published("bleu") or [None]
         rows.append(table.record(*run.labels, run.identity.layers, ours, theirs))
-    table.show_records(corpus.heading(runs), rows, paper=corpus.paper)
+    table.show_records(corpus.heading(runs), rows)
 
 
 @per_corpus(
@@ -68,7 +62,8 @@ def depths(table: Table, corpus: Corpus) -> None:
     "Distinct-n pools all K decoders; JD is the mean KL divergence between their word "
     "distributions. Both depend on the test set's size. A broken decoder raises them too, so "
     "mean BLEU stands beside them.",
-    [*RUN, *_DIVERSITY, _BLEU, *(measure.paper for measure in _DIVERSITY)],
+    [*RUN, *_DIVERSITY, _BLEU, *(f"paper_{measure.key}" for measure in _DIVERSITY)],
+    paper="jd",
 )
 def diversity(table: Table, corpus: Corpus) -> None:
     runs, rows = corpus.first(*paper_systems(*corpus.ks())), []
@@ -76,13 +71,14 @@ def diversity(table: Table, corpus: Corpus) -> None:
         ours = [run.value(measure.key) for measure in (*_DIVERSITY, _BLEU)]
         rows.append(table.record(*run.labels, *ours, *(run.published(m.key) for m in _DIVERSITY)))
         table.remark(run.note("jd"))
-    table.show_records(corpus.heading(runs), rows, paper=corpus.paper)
+    table.show_records(corpus.heading(runs), rows)
 
 
 @per_corpus(
     "Variety within one decoder's beam",
     "Distinct-2 over the N best outputs of a single decoder.",
     ["corpus", "recipe", "decoder", "top", "distinct_2", "paper_distinct_2"],
+    paper="distinct_2",
 )
 def n_best(table: Table, corpus: Corpus) -> None:
     runs = [run for run in corpus.systems() if run.identity.top]
@@ -93,17 +89,17 @@ def n_best(table: Table, corpus: Corpus) -> None:
         decoder, top = replace(run.identity, top=None), run.identity.top
         ours, theirs = run.metrics["distinct_2"], run.published("distinct_2")
         table.record(*run.labels[:2], decoder.name, top, ours, theirs)
-        row = rows.setdefault(decoder, {"decoder": decoder.name})
-        row |= {f"top_{top}": ours, f"paper_top_{top}": theirs}
+        rows.setdefault(decoder, {"decoder": decoder.name})[f"top_{top}"] = ours
     tops = [Column(f"top_{top}", f"Top {top}", places(5)) for top in sizes]
-    columns = [Column("decoder", "Decoder"), *tops, *(top.paper for top in tops)]
-    table.show_records(corpus.heading(runs), rows.values(), columns, paper=corpus.paper)
+    table.show_records(corpus.heading(runs), rows.values(), [Column("decoder", "Decoder"), *tops])
 
 
 @per_corpus(
     "Mean lengths, in tokens",
     "Δ is the gap between the decoders with the longest and the shortest outputs.",
     [*RUN, "decoder", *_LENGTHS, *(f"paper_{measure}" for measure in _LENGTHS)],
+    _UNORDERED,
+    paper="length",
 )
 def lengths(table: Table, corpus: Corpus) -> None:
     runs, rows = corpus.first(*paper_systems(corpus.featured)), []
@@ -111,8 +107,8 @@ def lengths(table: Table, corpus: Corpus) -> None:
         ours = _lengths(run.metrics["source_length"], run.metrics["length"])
         theirs = _lengths(run.published("source_length"), run.published("length"))
         table.record_each(run.labels, *ours, *(theirs or [[]] * 3))
-        for suffix, (sources, found, gaps) in _both(table, ours, theirs).items():
-            rows.append([run.name + suffix, *map(fixed, [sources[0], *found, gaps[0]])])
+        sources, found, gaps = ours
+        rows.append([run.name, *map(fixed, [sources[0], *found, gaps[0]])])
     header = ["System", "Source", *decoder_names(corpus.featured), "Δ"]
     table.show(corpus.heading(runs), header, rows)
 
@@ -126,8 +122,9 @@ def _lengths(source: float, outputs: list[float] | None) -> list[list[float]]:
 
 @per_corpus(
     "What D-PAGE-{k} writes",
-    f"The first {SAMPLES} test items, however good or bad.",
+    f"Ours are the first {SAMPLES} test items, however good or bad.",
     [*RUN, "item", "source", "decoder", "paraphrase"],
+    paper="samples",
 )
 def samples(table: Table, corpus: Corpus) -> None:
     for run in corpus.first(Identity(DPAGE, corpus.featured)):
@@ -144,18 +141,19 @@ def samples(table: Table, corpus: Corpus) -> None:
     "Ranked by their part in a decoder's KL divergence from the others. Bold marks a word "
     "that only one decoder lists.",
     [*RUN, "decoder", "rank", "word", "paper_word"],
+    _UNORDERED,
+    paper="top_words",
 )
 def top_words(table: Table, corpus: Corpus) -> None:
     for run in corpus.first(Identity(DPAGE, corpus.featured)):
-        theirs = [words.split() for words in run.published("top_words") or []]
-        table.record_grid(run.labels, run.metrics["top_words"], theirs)
+        lists = run.metrics["top_words"]
+        table.record_grid(run.labels, lists, run.published("top_words"))
+        uses = Counter(word for words in lists for word in words)
         rows: list[list[Cell]] = []
-        for suffix, lists in _both(table, run.metrics["top_words"], theirs).items():
-            uses = Counter(word for words in lists for word in words)
-            for k, words in enumerate(lists, 1):
-                marked = [Bold(word) if uses[word] == 1 else word for word in words]
-                # Commas and full stops are words here, so they cannot separate the list.
-                rows.append([f"D{k}{suffix}", [p for word in marked for p in (" · ", word)][1:]])
+        for k, words in enumerate(lists, 1):
+            marked = [Bold(word) if uses[word] == 1 else word for word in words]
+            # Commas and full stops are words here, so they cannot separate the list.
+            rows.append([f"D{k}", [piece for word in marked for piece in (" · ", word)][1:]])
         table.show(corpus.heading([run]), ["Decoder", "Words"], rows, "lp")
 
 
@@ -163,16 +161,22 @@ def top_words(table: Table, corpus: Corpus) -> None:
     "Training time",
     "Wall-clock time as recorded, so jobs that shared the machine count in it. Cost is the "
     "time for one epoch over Seq2Seq's.",
-    ["corpus", "recipe", *_TRAINING, _TIME.paper],
+    ["corpus", "recipe", *_TRAINING, "paper_seconds"],
+    f"The paper's models ran on a {published.HARDWARE}.",
+    paper="hours",
 )
 def training_time(table: Table, corpus: Corpus) -> None:
     runs, rows = corpus.first(corpus.backbone) + corpus.of_kind(DPAGE), []
     for run in runs:
-        seconds, epochs, base = run.model["seconds"], len(run.model["epochs"]), runs[0].model
+        hardware, epochs, seconds = _training(run)
+        _, base_epochs, base_seconds = _training(runs[0])
         theirs = (hours := run.published("hours")) and hours * 3600
-        row = table.record(*run.labels, run.model["hardware"], epochs, seconds, theirs)
-        rows.append(row | {"cost": times(seconds * len(base["epochs"]), base["seconds"] * epochs)})
-        if corpus.paper:
-            table.remark(f"The paper ran {published.EPOCHS} epochs on a {published.HARDWARE}.")
-    columns = [*_TRAINING, Column("cost", "Cost"), _TIME.paper]
-    table.show_records(corpus.heading(runs), rows, columns, "ll", paper=corpus.paper)
+        row = table.record(*run.labels, hardware, epochs, seconds, theirs)
+        rows.append(row | {"cost": times(seconds * base_epochs, base_seconds * epochs)})
+    table.show_records(corpus.heading(runs), rows, [*_TRAINING, Column("cost", "Cost")])
+
+
+def _training(run: Run) -> tuple[str, int, float]:
+    if not run.model:  # one of the paper's
+        return published.HARDWARE, published.EPOCHS, run.metrics["hours"] * 3600
+    return run.model["hardware"], len(run.model["epochs"]), run.model["seconds"]

@@ -4,7 +4,7 @@ from dpage.config.identity import Identity
 from dpage.metrics.confusion import RECOVERED_BLEU
 from dpage.report.columns import MODEL, Column, Row
 from dpage.report.formats import count, fixed
-from dpage.report.measurements import Run, Study, recipe
+from dpage.report.measurements import FEWEST_ITEMS, UNTESTED, Run, Study, recipe
 from dpage.report.table import Bold, Table
 from dpage.report.tables.target import MET, NOT_MET
 
@@ -40,7 +40,10 @@ def sweeps(study: Study) -> Table:
         complete, each = recovered.count(patterns), " ".join(map(str, recovered))
         lowest = min(max(column) for matrix in matrices for column in zip(*matrix, strict=True))
         verdict = None
-        if target is not None:
+        if target is not None and runs[0].metrics["items"] < FEWEST_ITEMS:
+            verdict = Bold(UNTESTED)
+            table.remark(f"A verdict needs {FEWEST_ITEMS} test items.")
+        elif target is not None:
             verdict = Bold(
                 MET if complete >= target else NOT_MET if len(runs) >= target else TOO_FEW
             )

@@ -1,4 +1,4 @@
-"""Whether D-PAGE+ beats beam search when both must give K distinct outputs."""
+"""The aims set for D-PAGE+ against beam search, when both must give K distinct outputs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,11 +8,20 @@ from statistics import fmean
 from dpage.config.identity import BEAM, PLUS, Identity
 from dpage.report.claims import tenfold
 from dpage.report.formats import between, over_seeds, places, scientific, signed, times
-from dpage.report.measurements import Corpus, Run, mean, paired, paired_interval, recipe, values
+from dpage.report.measurements import (
+    UNTESTED,
+    Corpus,
+    Run,
+    mean,
+    paired,
+    paired_interval,
+    recipe,
+    values,
+)
 from dpage.report.table import Bold, Table, per_corpus
 
 MET, NOT_MET = "met", "not met"
-IN_NOISE, ON_AVERAGE = "met, within noise", "met on average only"
+IN_NOISE, ON_AVERAGE, ONE_SEED = "met, within noise", "met on average only", "met on one seed"
 
 # By measure: what must be true, and its test of our value against the beam's.
 CONDITIONS: dict[str, tuple[str, Callable[[float, float], bool]]] = {
@@ -26,21 +35,22 @@ _FINE = places(4)
 
 
 @per_corpus(
-    "D-PAGE+ against beam search",
+    "The aims of D-PAGE+, one by one",
     "Both must give {k} outputs that differ from each other and from the "
     "source. A difference has its standard deviation over seeds, which is the noise of "
     "training. Its interval is the noise of the test set: a paired 95% bootstrap, averaged "
-    "over seeds. A condition is met if it is true on every seed, and within noise if its "
-    "interval takes in zero.",
+    "over seeds. A condition is met if it is true on each of several seeds, by however little, "
+    "and within noise if its interval takes in zero.",
     [
-        *("corpus", "recipe", "split", "seeds", "measure", "condition", "dpage_plus", "beam"),
-        *("difference", "difference_low", "difference_high", "seeds_true", "verdict"),
+        *("corpus", "recipe", "split", "items", "seeds", "measure", "condition"),
+        *("dpage_plus", "beam", "difference", "difference_low", "difference_high"),
+        *("seeds_true", "verdict"),
     ],
 )
 def target(table: Table, corpus: Corpus) -> None:
     systems = [Identity(kind, corpus.featured, distinct=True) for kind in (PLUS, BEAM)]
     runs, beams = map(corpus.seeds, systems)
-    where = corpus.name, recipe(runs + beams), corpus.facts["stats"]["split"], len(runs)
+    where = corpus.name, recipe(runs + beams), corpus.facts["stats"]["split"], corpus.items
     rows = []
     for measure, (text, test) in CONDITIONS.items():
         ours, theirs, gaps = paired(runs, beams, partial(Run.value, measure=measure))
@@ -49,10 +59,15 @@ def target(table: Table, corpus: Corpus) -> None:
         value, beam, true = fmean(ours), fmean(theirs), sum(map(test, ours, theirs))
         verdict = MET if true == len(gaps) else ON_AVERAGE if test(value, beam) else NOT_MET
         interval = paired_interval(runs, measure)
-        if verdict == MET and interval and interval[0] < 0 < interval[1]:
+        if corpus.lacks:
+            verdict = UNTESTED
+            table.remark(f"{corpus.name} is not tested: {corpus.lacks}.")
+        elif verdict == MET and interval and interval[0] < 0 < interval[1]:
             verdict = IN_NOISE
+        elif verdict == MET and len(gaps) == 1:
+            verdict = ONE_SEED
         gap = value - beam, *(interval or (None, None))
-        table.record(*where, measure, text, value, beam, *gap, true, verdict)
+        table.record(*where, len(runs), measure, text, value, beam, *gap, true, verdict)
         if test is tenfold:
             cells = [scientific(value), scientific(beam), times(value, beam)]
         else:

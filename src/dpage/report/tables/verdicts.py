@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from dpage.report import published
-from dpage.report.claims import CLAIMS, Claim, Results
-from dpage.report.measurements import Corpus, Study, recipe
+from dpage.report.claims import CLAIMS, Claim, Finding, Results
+from dpage.report.measurements import UNTESTED, Corpus, Study, recipe
 from dpage.report.table import Bold, Cell, Table
 
-HOLDS, FAILS, UNTESTED = "holds", "does not hold", "not tested at this scale"
+HOLDS, FAILS, IN_PART = "holds", "does not hold", "holds in part"
+AS_PAPER = "short, as in the paper"  # whose own table falls short of its text
 
 
 class Verdict(NamedTuple):
@@ -19,6 +20,7 @@ class Verdict(NamedTuple):
     ours: str
     verdict: str
     rule: str
+    why: str  # it was not tested
 
 
 def judge(study: Study) -> list[Verdict]:
@@ -28,6 +30,14 @@ def judge(study: Study) -> list[Verdict]:
         nothing = Corpus("no corpus", {}, study.featured)
         verdicts += [_judge(claim, corpus) for corpus in corpora or [nothing]]
     return verdicts
+
+
+def overall(verdicts: list[Verdict]) -> str:
+    """One verdict for a claim, from those of the corpora that test it."""
+    found = {one.verdict for one in verdicts}
+    if FAILS in found:
+        return IN_PART if HOLDS in found else FAILS
+    return next(verdict for verdict in (AS_PAPER, HOLDS, UNTESTED) if verdict in found)
 
 
 def claims(study: Study) -> Table:
@@ -42,8 +52,9 @@ def claims(study: Study) -> Table:
     numbers = {claim.text: str(number) for number, claim in enumerate(CLAIMS, 1)}
     for v in judge(study):
         table.record(*v)
-        row: list[Cell] = [numbers[v.claim], v.claim, v.paper, v.ours, Bold(v.verdict)]
-        rows.setdefault(setting(v), []).append(row)
+        ours = f"{v.ours}; {v.why}" if v.why else v.ours
+        row: list[Cell] = [numbers[v.claim], v.claim, v.paper, ours, Bold(v.verdict)]
+        rows.setdefault(_setting(v), []).append(row)
     for title, panel in rows.items():
         table.show(title, ["No.", "Claim", "Paper", "Ours", "Verdict"], panel, "rpppl")
     rules = [[numbers[claim.text], claim.rule] for claim in CLAIMS]
@@ -51,7 +62,7 @@ def claims(study: Study) -> Table:
     return table
 
 
-def setting(verdict: Verdict) -> str:
+def _setting(verdict: Verdict) -> str:
     if not verdict.recipe:
         return verdict.corpus
     scale = "at" if verdict.paper_scale else "not at"
@@ -64,14 +75,25 @@ def _judge(claim: Claim, corpus: Corpus) -> Verdict:
     held = sum(finding.holds for finding in findings)
     at_scale = bool(corpus.paper and corpus.facts["paper_scale"])
     ours = min(findings, key=lambda found: found.holds).figure if findings else "not measured"
-    noise_decides = any(f.noisy for f in findings) and all(f.holds or f.noisy for f in findings)
-    if not findings or noise_decides or (claim.needs_scale and not at_scale):
-        verdict = UNTESTED
+    theirs = _theirs(claim, corpus)
+    sure = [found for found in findings if not found.doubt]
+    if not findings:
+        why = "this study lacks the models for it"
+    elif claim.needs_scale and not at_scale:
+        why = "it needs the paper's corpus, sizes and recipe"
     else:
-        verdict = HOLDS if held == len(findings) else FAILS
-        ours += f"; true on {held} of {len(findings)} seeds" if len(findings) > 1 else ""
-    made_by, theirs = recipe(corpus.runs), _theirs(claim, corpus)
-    return Verdict(claim.text, corpus.name, made_by, at_scale, theirs, ours, verdict, claim.rule)
+        why = "" if claim.of_training else corpus.lacks
+    if not why and all(found.holds for found in sure):
+        why = next((found.doubt for found in findings if found.doubt), "")
+    verdict = UNTESTED if why else HOLDS if held == len(findings) else FAILS
+    least = own.count if (own := theirs.get(corpus.paper or "")) else None
+    if verdict == FAILS and least and all((found.count or 0) >= least for found in findings):
+        verdict = AS_PAPER
+    if not why and len(findings) > 1:
+        ours += f"; true on {held} of {len(findings)} seeds"
+    paper = "; ".join(f"{published.NAMES[name]}: {one.figure}" for name, one in theirs.items())
+    where = corpus.name, recipe(corpus.runs), at_scale
+    return Verdict(claim.text, *where, claim.in_words or paper, ours, verdict, claim.rule, why)
 
 
 def _ours(corpus: Corpus, seed: int) -> Results:
@@ -84,10 +106,10 @@ def _ours(corpus: Corpus, seed: int) -> Results:
     return Results(systems, corpus.backbone, corpus.paper)
 
 
-def _theirs(claim: Claim, corpus: Corpus) -> str:
+def _theirs(claim: Claim, corpus: Corpus) -> dict[str, Finding]:
     everywhere = published.SYNTHETIC if claim.synthetic else published.REAL
-    return claim.in_words or "; ".join(
-        f"{published.NAMES[name]}: {finding.figure}"
+    return {
+        name: finding
         for name in ([corpus.paper] if corpus.paper else everywhere)
         if (finding := claim.check(Results(published.FIGURES[name], published.BACKBONE, name)))
-    )
+    }

@@ -24,7 +24,7 @@ STAGES = {
     "decode": Stage(1, "outputs", network=True),
     "score": Stage(1, "scores"),
     "recover": Stage(1, "recoveries", network=True),
-    "report": Stage(1, "results"),
+    "report": Stage(2, "results"),
     "english_pairs": Stage(1, "mined", "prepare"),
     "english_model": Stage(1, "ready-models", "train", network=True, resumes=True),
     "english_judge": Stage(2, "judges", "train", network=True, resumes=True),

@@ -9,7 +9,7 @@ from dpage.study.jobs import Job
 from dpage.study.stages import STAGES
 
 FORMATS = ("csv", "md", "tex")
-SECTION = "section.html"  # a target's tables, for report.html to take in
+SECTION = "section.html"  # a target's tables, as a page of their own
 
 
 class Unavailable(DpageError):
@@ -35,5 +35,5 @@ def tables(folder: str, *stems: str) -> list[str]:
 
 
 def section(target: str, *stems: str) -> list[str]:
-    """The files of a target whose tables report.html takes in."""
+    """The files that `dpage.report` writes for a target other than `all`."""
     return [*tables(target, *stems), f"{target}/{SECTION}"]
