@@ -185,9 +185,10 @@ def from_markdown(text: str) -> Table:
     table = Table(plain(title), plain(caption.strip()), [])
     for before, block in pairwise(["", *blocks]):
         if block.startswith("|"):
-            header, rules, *rows = [cells(line) for line in block.split("\n")]
+            header, ruled, *rows = [cells(line) for line in block.split("\n")]
+            rules = ["".join(cell) for cell in ruled]
             # Markdown pads each rule to its column's width, which tells a column of sentences.
-            align = ["r" if rule[-1] == ":" else "lp"[len(rule) > _WRAPPED] for (rule,) in rules]
+            align = ["r" if rule[-1] == ":" else "lp"[len(rule) > _WRAPPED] for rule in rules]
             table.show(plain(before[1:-1]), list(map("".join, header)), rows, "".join(align))
         elif not block.startswith("*") and block != NOTHING:
             table.remark(plain(block))

@@ -130,7 +130,9 @@ class Plan:
             if name == MAIN or not paths:
                 continue
             if self.has_results(name):
-                sections[name] = self.out_of_date(name) or {p.name: _as_text(p) for p in paths}
+                lost = (f"{path.as_posix()} is missing" for path in paths if not path.exists())
+                reason = self.out_of_date(name) or next(lost, None)
+                sections[name] = reason or {path.name: _as_text(path) for path in paths}
             elif name not in self.refusals:
                 sections[name] = None
         return sections

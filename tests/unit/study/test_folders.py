@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from dpage import DpageError, provenance
+from dpage.files import write_bytes
 from dpage.study import run as running
 from dpage.study.explain import explain
 from dpage.study.folders import JOBS, SCRATCH, VERSIONED, publish
@@ -21,6 +22,7 @@ from dpage.study.snapshot import take_snapshot
 from dpage.study.specs import job_spec, spec_path, target_spec
 from dpage.study.stages import data as data_stage
 from dpage.study.targets import TARGETS
+from dpage.study.targets.target import NotSupplied, Target
 
 
 def job(plan, stage, label):
@@ -93,6 +95,17 @@ def test_the_page_takes_in_the_tables_and_figures_of_any_target(planned, monkeyp
     pretend_results(planned(), "mine")
     assert planned().sections["mine"] == {"a.md": "swept", "b.png": b64encode(b"swept").decode()}
     assert planned().last_jobs["all"].fingerprint != before
+
+
+def test_the_page_shows_results_whose_corpus_is_not_supplied(planned, monkeypatch):
+    def plan(params):
+        raise NotSupplied("it needs a file")
+
+    monkeypatch.setitem(TARGETS, "mine", Target(plan, ["mine/a.md", "mine/a.csv"], ()))
+    write_bytes(Path("results/smoke/mine/a.md"), b"kept")
+    assert planned().sections["mine"] == "results/smoke/mine/a.csv is missing"
+    write_bytes(Path("results/smoke/mine/a.csv"), b"too")
+    assert planned().sections["mine"] == {"a.md": "kept", "a.csv": "too"}
 
 
 def test_dvcs_copy_follows_the_plan_serves_in_place_of_a_job_and_is_never_the_last_to_go(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from dpage.config.identity import BEAM, PLUS, Identity
 from dpage.report.columns import MEASURES, Column
 from dpage.report.formats import count, fixed, percent, signed
-from dpage.report.measurements import UNTESTED
+from dpage.report.measurements import FEWEST_ITEMS, UNTESTED
 from dpage.report.page.exhibits import Exhibit
 from dpage.report.table import Bold, Table
 
@@ -48,6 +48,8 @@ def answer(groups: dict[str, dict[str, Exhibit]], k: int) -> Answer:
                 f"Without distinct, {repeats} of D-PAGE+'s outputs repeat another and {copies} "
                 "copy the source."
             )
+    if _standing(rows[0]) == UNTESTED:
+        table.remark(f"A verdict needs {FEWEST_ITEMS} test items, an interval, and BLEU above 0.")
     told = {corpus}
     for (_, other), weaker in ranked:
         if other not in told:
