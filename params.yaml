@@ -37,10 +37,10 @@ presets:  # `defaults` holds what the same key outside the presets would replace
       pretrained:  # `snakemake pretrained`; docs/pretrained.md says how to get the files
         train: data/quora/train.tsv.gz
         test: data/quora/test.tsv.gz
-        pairs: 8200
-        held_out: 100
+        pairs: 2400
+        held_out: 30
         model: {base: facebook/bart-base, epochs: 1}
-        sources: 300
+        sources: 200
         beam: 3
         temperature: 0.7
         diversity: 0.8
