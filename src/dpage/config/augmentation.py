@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, Posit
 
 from dpage.config.base import Config
 from dpage.config.open_file import OpenFile
+from dpage.config.rewriting import Beam, Rewriting
 
 Rising = AfterValidator(lambda values: sorted(set(values)))
 
@@ -20,6 +21,7 @@ class Augmentation(Config):
     held_out: PositiveInt  # training texts of each label that are in no draw, for tuning
     seed: NonNegativeInt
     paraphraser: str = "english"  # or a model's folder
+    beam: Beam = Rewriting().beam
     jobs: PositiveInt  # that share the rewriting
     encoder: str  # of sentences: a name on the Hugging Face hub, or a folder
     c: Annotated[list[PositiveFloat], Field(min_length=1), Rising]  # of logistic regression

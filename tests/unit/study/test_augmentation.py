@@ -66,6 +66,7 @@ def test_a_file_counts_by_its_content_and_a_model_by_its_weights(section, planne
     assert fingerprint(train={"url": url, "sha256": checksum(Path("train.csv"))}) == first
     assert fingerprint(paraphraser=str(shutil.copytree(STORED / "format-2", "moved"))) == first
     assert fingerprint(paraphraser=str(STORED / "format-1")) != first
+    assert fingerprint(beam=5) == first != fingerprint(beam=2)
     shutil.copy("test.csv", "train.csv")
     assert fingerprint() != first
 

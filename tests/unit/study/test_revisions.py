@@ -287,7 +287,7 @@ def augmentation_draws():
 
 def augmentation_rewrites():
     write_json(Path("d/draws.json"), {"draws": [[["Kaka bought 1000 books.", "a"], ["b", "b"]]]})
-    out = run("augmentation_rewrites", draws="d", paraphraser=str(MODEL), jobs=2, part=2)
+    out = run("augmentation_rewrites", draws="d", paraphraser=str(MODEL), beam=5, jobs=2, part=2)
     return [one["paraphrases"] for one in read(out / "rewrites.json")["rewrites"]]
 
 

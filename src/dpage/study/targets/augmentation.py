@@ -43,10 +43,11 @@ def plan(params: Params) -> Job:
     drawing = {"train", "test", "column", "label", "examples", "draws", "held_out", "seed"}
     draws = job("draws", drawing, [file.sha256 or file.url for file in files])
     draws = replace(draws, files={one.path: one.sha256 for one in files if one.path and one.sha256})
-    defaults = FOR_USERS | Rewriting().model_dump(include={"beam", "min_meaning"})
+    defaults = FOR_USERS | Rewriting().model_dump(include={"min_meaning"})
     content = [*model.values(), defaults]
+    rewriting = {"paraphraser", "beam", "jobs"}
     rewrites = [
-        replace(job("rewrites", {"paraphraser", "jobs"}, content, draws=draws, part=n), files=model)
+        replace(job("rewrites", rewriting, content, draws=draws, part=n), files=model)
         for n in range(1, section.jobs + 1)
     ]
     scoring = {"examples", "seed", "encoder", "c", "swap_rates"}
