@@ -29,7 +29,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
         judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
-        spoilt: 1500
+        spoilt: 1000
         mined: 700
         tatoeba:  # `path` names a local copy
           - {url: "https://www.manythings.org/anki/fra-eng.zip", path: null}

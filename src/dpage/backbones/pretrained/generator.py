@@ -13,7 +13,7 @@ from dpage.backbones.pretrained.tokens import PretrainedTokens, pattern_token
 from dpage.config.settings import Decoding, FineTuning
 from dpage.errors import DpageError
 
-BATCH_TOKENS = 1500  # source tokens times hypotheses, which bounds the memory that a batch takes
+BATCH_TOKENS = 2400  # source tokens times hypotheses, which bounds the memory that a batch takes
 MAX_POSITIONS = 1020  # BART has 1,024, and two markers come before the text
 
 
