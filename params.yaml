@@ -44,7 +44,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         beam: 3
         temperature: 0.7
         diversity: 0.8
-        whole_test_beam: 3
+        whole_test_beam: 2
       augmentation:  # `snakemake augmentation`: whether `dpage augment` helps, on BANKING77
         train:
           url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d/banking_data/train.csv
