@@ -9,7 +9,7 @@ from dpage.config.rewriting import Rewriting
 from dpage.meaning.check import MeaningCheck, Verdict
 from dpage.words import overlap, wording, words
 
-BOLDNESS = 0.15  # what a rewrite that shares no pair of words with its source gains, in meaning
+BOLDNESS = 0.4  # what a rewrite that shares no pair of words with its source gains, in meaning
 LIKELIHOOD = 0.4  # what a nat a word of the model's own score is worth, in meaning
 
 _FAILED = "no candidate passed the meaning check"
