@@ -75,7 +75,7 @@ def _plain_generate(name: str, device: torch.device, beam: int) -> Callable[[int
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     patterns = [pattern_token(k) for k in range(stored.settings.patterns)]
     start = model.generation_config.decoder_start_token_id
-    openings = [[start, index] for index in tokenizer.convert_tokens_to_ids(patterns)]
+    openings = [[start, tokenizer.convert_tokens_to_ids(pattern)] for pattern in patterns]
 
     def generate(_: int) -> None:
         for batch in (TEXTS[:4], TEXTS[4:]):

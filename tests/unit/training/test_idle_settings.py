@@ -73,6 +73,7 @@ CASES = {
 }
 # These depend on the device or the clock, or are a pretrained model's, and have tests of their own.
 ELSEWHERE = {"bf16", "minutes", "checkpoint_seconds", "base", "revision", "adapts", "rank"}
+ELSEWHERE |= {"boldness"}
 
 
 @pytest.fixture(scope="module")
