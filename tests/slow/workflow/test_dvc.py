@@ -20,6 +20,7 @@ def locked(finished, tmp_path_factory):
     project.edit(ablations=None)
     project.edit(ablations=BEAM)
     project.run("git commit -qam ablation")
+    project.run(project.AS_TYPED)  # the page names the ablations as not yet run
     project.add_users_files()
     project.before = project.contents(*KEPT)
     project.first = project.jobs("dvc exp run")
