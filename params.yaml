@@ -61,7 +61,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         held_out: 10  # of each label, for tuning
         seed: 1
         paraphraser: english  # or a model's folder
-        beam: 2
+        beam: 1
         jobs: 4  # that share the rewriting
         encoder: sentence-transformers/all-MiniLM-L6-v2
         c: [1, 10, 100, 1000]  # tried for logistic regression
