@@ -22,7 +22,7 @@ from dpage.store import model_folder
 log = logging.getLogger(__name__)
 
 EXAMPLES = 3
-PRETRAINED_SOURCES = 30  # at most, as each takes about a second
+PRETRAINED_SOURCES = 30  # at most, as each can take seconds
 TOKENIZE = "intl"  # splits punctuation off words in any script
 
 
