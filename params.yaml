@@ -44,6 +44,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         beam: 3
         temperature: 0.7
         diversity: 0.8
+        whole_test_pairs: null  # more than `pairs` trains ours for longer for the whole test set
         whole_test_beam: 2
       augmentation:  # `snakemake augmentation`: whether `dpage augment` helps, on BANKING77
         train:
@@ -86,6 +87,26 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         meaning: null
       sweeps: {seeds: [1]}
       translators: {corpus: syn-sub, seeds: [1]}
+
+  paralex:  # two cores, on real questions; docs/workflow.md says how to name the file
+    sizes:
+      real: {layers: 2, bidirectional: true, embedding: 64, hidden: 64, pattern_size: 16, vocabulary: 5000, copying: true, shortlist: 400, dropout: 0, learning_rate: 0.01, batch: 800, epochs: 4, epoch_batches: 450}
+      synthetic: {layers: 1, bidirectional: true, embedding: 48, hidden: 48, pattern_size: 16, dropout: 0.1, learning_rate: 0.01, batch: 400, epochs: 6}
+    data:
+      syn-sub: {words: 20, min_length: 6, max_length: 12, train: 1500, valid: 100, test: 1000}
+      syn-scale: {train: 1500, valid: 100, test: 1000}
+      small-sub: {train: 1500, valid: 50, test: 500}
+      small-scale: {train: 800, valid: 50, test: 500}
+      small-order: {train: 4000, valid: 50, test: 500}
+      small-length: {train: 2500, valid: 50, test: 500}
+    defaults:
+      corpora: [paralex-sample]
+      recipe: fast
+      comparison:
+        seeds: {paralex-sample: [1, 2, 3]}
+        meaning: sentence-transformers/all-MiniLM-L6-v2
+      sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      translators: {corpus: bible, seeds: [1, 2, 3]}
 
   large:  # a GPU
     sizes:
@@ -198,6 +219,7 @@ plus:  # what makes D-PAGE+ of D-PAGE
   length_weight: 3.0
   mechanical: 0.3
   min_share: 0.2
+contrast: 3.5  # the decoding key of that name, for the system `D-PAGE+4 contrast` alone
 
 data:  # docs/data.md lists each kind's keys; `path` names a local copy in place of a download
   meteor: {kind: meteor}  # split and sized by the preset, like the synthetic sets
@@ -217,6 +239,7 @@ data:  # docs/data.md lists each kind's keys; `path` names a local copy in place
     sha256: null
     train: 4826492
     test: 500000
+  paralex-sample: {kind: paralex, path: null, split: sources, train: 350000, valid: 500, test: 3000}
   ppdb-prakash:
     kind: prakash
     corpus: ppdb
@@ -238,6 +261,7 @@ ablations:  # `snakemake ablations`
   rule-min: {parent: D-PAGE+4 distinct, training: {assignment: min}}
   rule-matched: {parent: D-PAGE+4 distinct, training: {assignment: matched}}
   rule-balanced: {parent: D-PAGE+4 distinct, training: {assignment: balanced}}
+  rule-measured: {parent: D-PAGE+4 contrast, training: {assignment: measured}}
   no-lexicon: {parent: D-PAGE+4 distinct, training: {lexicon: 0}}
   no-noise: {parent: D-PAGE+4 distinct, training: {assignment_noise: 0}}
   unpooled: {parent: D-PAGE+4 distinct, decoding: {pooled: false}}
@@ -245,6 +269,13 @@ ablations:  # `snakemake ablations`
   assignment-dropout: {parent: dropout, training: {assignment_dropout: true}}
   input-feeding: {parent: D-PAGE+4 distinct, training: {input_feeding: true}}
   small-patterns: {parent: D-PAGE+4 distinct, training: {pattern_size: 2}}
+
+curves:  # `snakemake comparison` tries these values, on so many test sources of one corpus
+  sources: 2000
+  temperature: [0.3, 0.5, 0.7, 0.85, 1.0]
+  diversity: [0.2, 0.4, 0.8, 1.5, 2.5]
+  overlap: [0, 0.5, 1, 2, 3, 4]
+  contrast: [0, 1, 2, 6]  # and the value above
 
 sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recover all five patterns
   tasks: [small-sub, small-scale]
@@ -254,7 +285,8 @@ sweeps:  # `snakemake sweeps`; a target is the number of seeds that should recov
     one-target: {target: 8, shares: [20, 20, 20, 20, 20]}
     eight-patterns: {target: 8, patterns: 8}
     unequal-shares: {target: 8, shares: [40, 25, 15, 10, 10]}
-    other-tasks: {target: 8, paper_rule: true, tasks: [small-order, small-length]}
+    other-tasks: {target: 8, paper_rule: true, tasks: [small-length]}
+    reordering: {target: 8, paper_rule: true, tasks: [small-order], seed_offset: 10, training: {copying: true, dropout: 0, epochs: 4}}
 
 translators:  # `snakemake translators`
   training: {tokens: subwords, vocabulary: 1500, max_length: 100, copying: true, layers: 1, bidirectional: true, embedding: 64, hidden: 64, pattern_size: 16, shortlist: 400, learning_rate: 0.01, batch: 800, epochs: 4, epoch_batches: 300}

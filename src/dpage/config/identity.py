@@ -5,6 +5,7 @@ from dataclasses import dataclass
 # The kinds that some table or claim singles out. A baseline may bring a kind of its own.
 COPY, SEQ2SEQ, BEAM, NOISE, VAE = "Copy", "Seq2Seq", "Beam", "Noise", "VAE"
 DPAGE, PLUS, SORTED_BEAM = "D-PAGE", "D-PAGE+", "SortedBeam"
+SAMPLING, DIVERSE_BEAM, RERANKED_BEAM = "Sampling", "DiverseBeam", "RerankedBeam"
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,8 @@ class Identity:
     distinct: bool = False  # whether outputs must differ from each other and from the source
     decoder: int | None = None  # only this decoder, counted from 1
     top: int | None = None  # this many best outputs of a single decoder
-    ablation: str | None = None  # the entry of params.yaml that varies all the above
+    ablation: str | None = None  # the entry of params.yaml that varies the rest
+    contrast: bool = False  # whether each pattern, asked alone, favours what only it would write
 
     @property
     def name(self) -> str:
@@ -30,5 +32,6 @@ class Identity:
             (self.decoder, f" D{self.decoder}"),
             (self.top, f" top-{self.top}"),
             (self.distinct, " distinct"),
+            (self.contrast, " contrast"),
         ]
         return self.kind + "".join(text for option, text in parts if option)

@@ -21,6 +21,7 @@ class Pretrained(Config):
     beam: int = Field(ge=1, le=MAX_BEAM // OUTPUTS)  # candidates for each output
     temperature: PositiveFloat  # of sampling
     diversity: NonNegativeFloat  # of diverse beam search
+    whole_test_pairs: PositiveInt | None = None  # for a longer training of ours; None takes `pairs`
     whole_test_beam: int = Field(ge=1, le=MAX_BEAM)
 
     @field_validator("model")

@@ -30,6 +30,7 @@ class Decoding(Config):
     temperature: PositiveFloat = 1.0
     diversity: NonNegativeFloat = 0.8
     seed: NonNegativeInt = 1
+    contrast: float = Field(0.0, ge=0, le=100)  # the weight of log p(pattern | source, output)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -43,6 +44,8 @@ class Decoding(Config):
     def in_effect(self) -> dict[str, object]:
         """Only the keys that this search reads."""
         own = {"beam": {"beam"}, "sample": {"temperature"}, "diverse": {"diversity"}}[self.search]
+        if self.contrast and self.search == "beam":
+            own.add("contrast")
         if self.distinct:
             own |= {"max_beam", "pooled", "cut_penalty", "length_penalty"}
         return self.model_dump(include={"search", "distinct", "seed"} | own)

@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from dpage.config.augmentation import Augmentation
 from dpage.config.base import Config, checked
@@ -54,6 +61,7 @@ def _no_repeats(values: list[Any]) -> list[Any]:
 Overrides = Annotated[dict[str, Any], AfterValidator(_training_keys)]
 DecodingOverrides = Annotated[dict[str, Any], AfterValidator(lambda keys: _require(Decoding, keys))]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.+-]*$")]  # safe as a folder's name
+Weight = Annotated[float, Field(ge=0, le=100)]
 Once = AfterValidator(_no_repeats)
 Seeds = Annotated[list[Seed], Field(min_length=1), Once]
 
@@ -85,6 +93,8 @@ class SweepCase(Config):
     shares: list[float] | None = None
     paper_rule: bool = False
     tasks: Annotated[list[Name], Field(min_length=1), Once] | None = None  # None: the sweeps' own
+    seed_offset: Seed = 0  # added to each of the sweeps' seeds, for fresh ones
+    training: Overrides = Field(default_factory=dict)  # on top of the sweeps' own
 
 
 class Sweeps(Config):
@@ -97,6 +107,16 @@ class Sweeps(Config):
 class Comparison(Config):
     seeds: Annotated[dict[Name, Seeds], Field(min_length=1)]  # by corpus
     meaning: str | None
+
+
+class Curves(Config):
+    """The values that `comparison` tries of each way to trade fidelity for diversity."""
+
+    sources: PositiveInt = 2000  # the first of the test set
+    temperature: list[PositiveFloat] = Field([0.3, 0.5, 0.7, 0.85, 1.0], min_length=1)
+    diversity: list[Weight] = Field([0.2, 0.4, 0.8, 1.5, 2.5], min_length=1)
+    overlap: list[Weight] = Field([0.0, 0.5, 1.0, 2.0, 3.0, 4.0], min_length=1)
+    contrast: list[Weight] = Field([0.0, 1.0, 2.0, 6.0], min_length=1)
 
 
 class Translators(Config):
@@ -123,10 +143,12 @@ class Params(Config):
     recipes: Recipes
     sizes: Sizes
     plus: Overrides
+    contrast: Weight = 3.5
     data: dict[Name, Corpus]
     ablations: dict[Name, Ablation]
     sweeps: Sweeps
     comparison: Comparison
+    curves: Curves = Field(default_factory=Curves)
     translators: Translators
     english: English | None = None
     pretrained: Pretrained | None = None

@@ -3,6 +3,7 @@
 Everywhere, `outputs[i]` holds the K outputs of item i, and `references[i]` its references.
 """
 
+from dpage.metrics.agreement import agreement
 from dpage.metrics.bleu import bleu
 from dpage.metrics.confusion import confusion, recovered
 from dpage.metrics.distinct import distinct
@@ -12,6 +13,7 @@ from dpage.metrics.sari import sari
 from dpage.metrics.summary import paired_difference, score
 
 __all__ = [
+    "agreement",
     "bleu",
     "confusion",
     "distinct",

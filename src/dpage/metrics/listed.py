@@ -9,7 +9,8 @@ class Metric(NamedTuple):
     style: Literal["fixed", "percent", "scientific"] = "fixed"
     by_decoder: bool = False  # whether each decoder has its own value, for the decoders' table
     # "module:function", which measures one item. Without it, the value comes from elsewhere:
-    # from the common pass over the texts in summary.py, or for `flagged` from the search.
+    # from the common pass over the texts in summary.py, or for `agreement` and `flagged`
+    # from the searches.
     function: str | None = None
 
 
@@ -17,6 +18,7 @@ METRICS = [
     Metric("bleu", "BLEU", by_decoder=True),
     Metric("ibleu", "iBLEU"),
     Metric("pairwise_bleu", "Pairwise BLEU"),
+    Metric("agreement", "Agree alone", "percent"),
     Metric("jd", "JD", "scientific"),
     Metric("jd_floor", "JD floor", "scientific"),
     Metric("coverage", "Coverage", "percent"),

@@ -11,6 +11,7 @@ from dpage.config.identity import DPAGE, NOISE, PLUS, VAE
 from dpage.files import write_bytes, write_json
 from dpage.report.figures.architecture import architecture
 from dpage.report.figures.canvas import Drawing, render
+from dpage.report.figures.curves import curves as draw_curves
 from dpage.report.figures.tradeoff import tradeoff
 from dpage.report.figures.training import losses, shares
 from dpage.report.measurements import Record, Study
@@ -19,7 +20,9 @@ from dpage.report.summary import summary
 from dpage.report.table import Table, write_tables
 from dpage.report.tables import evidence, paper
 from dpage.report.tables.ablations import ablations
+from dpage.report.tables.aims import aims
 from dpage.report.tables.confusion import confusion
+from dpage.report.tables.curves import curves
 from dpage.report.tables.sweeps import sweeps
 from dpage.report.tables.target import target
 from dpage.report.tables.translators import translators
@@ -71,7 +74,9 @@ def write_ablations(measurements: Record, out: Path) -> None:
 def write_comparison(measurements: Record, out: Path) -> None:
     study = Study.read(measurements)
     names = ["target", "evidence", "decoders", "corpora"]
-    _write_target({name: TABLES[name](study) for name in names}, out / "comparison")
+    tables = {"aims": aims(study), "curves": curves(study)}
+    _write_target(tables | {name: TABLES[name](study) for name in names}, out / "comparison")
+    render(draw_curves, study, out / "comparison" / "curves")
     render(tradeoff, study, out / "comparison" / "tradeoff")
 
 

@@ -1,6 +1,7 @@
 """How numbers are printed. The CSV files keep them whole."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from statistics import fmean, stdev
 from typing import Any
@@ -60,6 +61,10 @@ def over_seeds(values: Sequence[float], show: Show) -> str:
 
 def between(interval: Sequence[float] | None, show: Show) -> str:
     return " to ".join(map(show, interval)) if interval else MISSING
+
+
+def settings(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in values.items())
 
 
 def padded(cells: Iterable[str], width: int) -> list[str]:

@@ -53,6 +53,17 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Curve:
+    """One system with one seed, scored at each value of its knob."""
+
+    identity: Identity
+    seed: int
+    knob: str
+    chosen: float | None  # the value that the system has in the other tables
+    points: list[Record]
+
+
+@dataclass(frozen=True)
 class Corpus:
     """One corpus with all that was scored on it, in the order measured."""
 
@@ -60,6 +71,7 @@ class Corpus:
     facts: Record
     featured: int  # the K of the tables that show just one
     runs: list[Run] = field(default_factory=list)
+    curves: list[Curve] = field(default_factory=list)
 
     @property
     def paper(self) -> str | None:
@@ -110,9 +122,13 @@ class Corpus:
     def with_outputs(self, k: int) -> list[Run]:
         """The first seed of every system with K outputs, each variant after its plain form."""
 
-        def place(run: Run) -> tuple[int, bool]:
-            kind = run.identity.kind
-            return _ORDER.index(kind if kind in _ORDER else None), run.identity.distinct
+        def place(run: Run) -> tuple[int, bool, bool]:
+            one = run.identity
+            return (
+                _ORDER.index(one.kind if one.kind in _ORDER else None),
+                one.contrast,
+                one.distinct,
+            )
 
         found = (run for run in self.systems() if run.identity.k == k and not run.identity.top)
         return sorted(found, key=place)
@@ -149,6 +165,13 @@ class Study:
                 # Roughly the JD that a test set too large for noise would give.
                 metrics = metrics | {"net_jd": max(0.0, metrics["jd"] - floor)}
             corpus.runs.append(Run(corpus.name, corpus.paper, identity, seed, metrics, model, one))
+        for one in measurements.get("curves", ()):
+            points = [
+                {key: fmean(v) if isinstance(v, list) else v for key, v in point.items()}
+                for point in one["points"]
+            ]
+            facts = Identity(**one["identity"]), one["seed"], one["knob"], one["chosen"]
+            corpora[one["corpus"]].curves.append(Curve(*facts, points))
         return cls(measurements["preset"], k, [*corpora.values()])
 
     @property

@@ -121,7 +121,8 @@ def per_corpus(
         for corpus in study.real:
             fill(table, corpus)
             if paper and corpus.paper:
-                show_theirs(corpus.paper)
+                apart = ": other sizes or another recipe, so not comparable"
+                show_theirs(corpus.paper, "" if corpus.facts["paper_scale"] else apart)
         for name in published.REAL if paper else ():
             if name not in [corpus.paper for corpus in study.real]:
                 show_theirs(name, ": another corpus, so not comparable")

@@ -35,11 +35,7 @@ def distinct_outputs(
     """
     unique = list(dict.fromkeys(decoders))
     results, rules = {}, rules and cache(rules)
-    # Each output gets a beam's worth of candidates, so that one decoder has as much choice as K.
-    beam = settings.beam * max(map(decoders.count, unique))
-    if settings.pooled:  # narrow beams share little but their shortest texts
-        beam *= 2
-    beam = min(MAX_BEAM, beam)
+    beam = first_beam(settings, max(map(decoders.count, unique)))
     pending = list(range(len(texts)))
     while pending:
         found = model.candidates([texts[row] for row in pending], unique, settings, beam)
@@ -55,30 +51,45 @@ def distinct_outputs(
     return [results[row] for row in range(len(texts))]
 
 
+def separate_outputs(
+    model: Generator, texts: Sequence[str], decoders: Sequence[int], settings: Decoding
+) -> list[tuple[list[Candidate], list[bool]]]:
+    """`distinct_outputs` with each decoder asked alone: it avoids only the source."""
+    each = [distinct_outputs(model, texts, [decoder], settings) for decoder in decoders]
+    return [
+        ([output for (output,), _ in row], [repeats for _, (repeats,) in row])
+        for row in zip(*each, strict=True)
+    ]
+
+
+def first_beam(settings: Decoding, outputs: int) -> int:
+    """Each output gets a beam's worth of candidates, so one decoder has as much choice as K."""
+    doubled = 2 if settings.pooled else 1  # narrow beams share little but their shortest texts
+    return min(MAX_BEAM, settings.beam * outputs * doubled)
+
+
 def choose(
     source: str, keep: Sequence[str], lists: Lists, settings: Decoding, rules: Rules | None = None
 ) -> tuple[list[Candidate], list[float]]:
     """The cheapest matching of decoders to different texts, and the cost of each choice."""
     from scipy.optimize import linear_sum_assignment  # slow to import, and only this needs it
 
-    original = _tokens(source)
+    original = comparable(source)
     columns: dict[tuple[str, ...], int] = {}
     costs = np.full((len(lists), sum(map(len, lists)) + len(lists)), UNUSABLE)
     offered: dict[tuple[int, int], Candidate] = {}
     scores = _pooled(lists) if settings.pooled else {}
     for decoder, candidates in enumerate(lists):
         for candidate in candidates:
-            tokens = _tokens(candidate.text)
+            tokens = comparable(candidate.text)
             if not tokens or tokens == original:
                 continue
             cost = -candidate.score
             if settings.pooled:
                 cost = OWN_SCORE * cost - (1 - OWN_SCORE) * scores[candidate.text]
-            cost += LOST_WORD * len(lost_words(keep, candidate.text))
+            cost += damage(source, keep, candidate.text)
             cost += FAULT * bool(rules and rules(source, candidate.text))
-            cost += LOST_WORD * (_BROKEN in candidate.text and _BROKEN not in source)
-            cost += settings.length_penalty * abs(len(tokens) - len(original))
-            cost += settings.cut_penalty * (_within(tokens, original) or _within(original, tokens))
+            cost += penalty(original, tokens, settings)
             cell = decoder, columns.setdefault(tokens, len(columns))
             if cost < costs[cell]:
                 costs[cell], offered[cell] = cost, candidate
@@ -87,6 +98,17 @@ def choose(
     cells = list(enumerate(linear_sum_assignment(costs * tilt)[1].tolist()))
     outputs = [offered.get(cell, lists[cell[0]][0]) for cell in cells]
     return outputs, [float(costs[cell]) for cell in cells]
+
+
+def damage(source: str, keep: Sequence[str], text: str) -> float:
+    """In nats, for each lost name and for half a character."""
+    return LOST_WORD * (len(lost_words(keep, text)) + (_BROKEN in text and _BROKEN not in source))
+
+
+def penalty(source: Sequence[str], output: Sequence[str], settings: Decoding) -> float:
+    """In nats, for a change of length and for only cutting or padding the source."""
+    cut = _within(output, source) or _within(source, output)
+    return settings.length_penalty * abs(len(output) - len(source)) + settings.cut_penalty * cut
 
 
 def lost_words(keep: Sequence[str], text: str) -> list[str]:
@@ -107,7 +129,7 @@ def _pooled(lists: Lists) -> dict[str, float]:
     return totals
 
 
-def _tokens(text: str) -> tuple[str, ...]:
+def comparable(text: str) -> tuple[str, ...]:
     """Texts that differ only in case, spacing, punctuation or Unicode form count as the same."""
     return tuple(_TOKEN.findall(_composed(text.casefold())))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from dpage.config.rewriting import FOR_USERS, Rewriting
+from dpage.rewriting.distinct import first_beam
 from dpage.rewriting.spans import Spans
 
 
@@ -11,7 +12,9 @@ def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]
     """By key, for a `kind` of model such as dpage or vae, which may be `checked` for meaning."""
     why: dict[str, str] = {}
     if settings.search != "beam":
-        why["beam"] = f"search is {settings.search}"
+        why["beam"] = why["contrast"] = f"search is {settings.search}"
+    if kind != "dpage" or checked:
+        why["contrast"] = "it needs an LSTM with patterns"
     if settings.search != "sample":
         why["temperature"] = "it needs search=sample"
     if settings.search != "sample" and kind not in ("noise", "vae"):
@@ -29,7 +32,7 @@ def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]
     elif checked:
         why |= dict.fromkeys(choice, "this model's meaning check makes the choice")
     else:
-        first = settings.beam * max(map(decoders.count, decoders)) * (2 if settings.pooled else 1)
+        first = first_beam(settings, max(map(decoders.count, decoders)))
         if settings.max_beam < first:
             why["max_beam"] = f"it limits only the widening of the beam, which starts at {first}"
     if settings.min_meaning and not (checked and settings.distinct):

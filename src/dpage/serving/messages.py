@@ -37,6 +37,7 @@ class Question(Config):
     max_beam: Beam | None = None
     search: Literal["beam", "sample", "diverse"] | None = None
     pooled: bool | None = None
+    contrast: float | None = Field(None, ge=0, le=100)
     cut_penalty: float | None = Field(None, ge=0, le=100)
     length_penalty: float | None = Field(None, ge=0, le=100)
     temperature: float | None = Field(None, ge=0.01, le=100)

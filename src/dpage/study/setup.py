@@ -21,6 +21,7 @@ from dpage.study.systems import TOP, System, Variant
 PATHS = {"path", "target_path"}
 ADDRESSES = {"url", "package"}
 WHAT_IS_FETCHED = {"kind", "corpus", "translations", "sha256", *ADDRESSES}
+SWEPT = ("temperature", "diversity", "contrast")
 CONTENT = "content"  # stands for a user's files among a corpus's settings
 
 
@@ -33,6 +34,7 @@ class Setup:
     entry: str  # its entry in `data`
     sizes: Layer
     changes: Layer = (SYSTEM, {})  # to that entry
+    retrained: Layer = (SYSTEM, {})  # to those sizes
     _made: dict[Any, Job] = field(default_factory=dict)  # many systems share a model or a search
 
     @classmethod
@@ -101,6 +103,7 @@ class Setup:
                 (RECIPE, FULL_SIZE[params.recipe]),
                 (f"recipes.{params.recipe}", getattr(params.recipes, params.recipe)),
                 self.sizes,
+                self.retrained,
                 (SYSTEM, own | fixed),
                 ("plus", plus),
                 *self._ablations(model.identity, "training"),
@@ -120,16 +123,25 @@ class Setup:
             title = entry.parent
         return layers
 
-    def decode(self, system: System, model: Variant, seed: int) -> Job:
+    def _decoding(self, system: System, apart: bool = False) -> tuple[Decoding, Chosen]:
         shared = self.params.decoding.model_dump(exclude_unset=True)
         varied = self._ablations(system.identity, "decoding")
-        chosen = choose([("decoding", shared), (SYSTEM, system.decoding), *varied])
-        decoding = checked(Decoding, chosen.values, f"params.yaml: decoding of {system.name}")
+        last = SYSTEM, {"distinct": False} if apart and not system.identity.contrast else {}
+        chosen = choose([("decoding", shared), (SYSTEM, system.decoding), *varied, last])
+        return checked(Decoding, chosen.values, f"params.yaml: decoding of {system.name}"), chosen
+
+    def decode(self, system: System, model: Variant, seed: int, apart: bool = False) -> Job:
+        """`apart` gives what the decoders write when none knows of the others' outputs."""
+        decoding, chosen = self._decoding(system, apart)
         best = system.best
         listed = not self.corpus.synthetic and system.decoders <= TOP[-1]
         if decoding.search == "beam" and not decoding.distinct and listed:
             best = max(best, decoding.beam)  # the whole beam, so that one search serves many
         used, lists = decoding.in_effect(), {"decoders": system.decoders, "best": best}
+        if model.training.get("model") != "dpage":
+            used.pop("contrast", None)
+        if system.identity.contrast:
+            lists["separately"] = True
         inputs = {"data": self.data, "model": self.train(model, seed)}
         decisive = _off_default(decoding, set(type(decoding).model_fields) - set(used))
         chosen.origins.update(dict.fromkeys(lists, SYSTEM))
@@ -151,11 +163,15 @@ class Setup:
             for role, one in (("outputs", system), ("rival", rival))
             if one and one.model
         }
+        if system.model:
+            inputs["alone"] = self.decode(system, system.model, seed, apart=True)
+        drawn = self._decoding(system)[0].search == "sample"  # else a decoder has only one best
         plain = system.minor or self.corpus.synthetic
         own = {
             "picks": system.picks,
             "edit": system.edit_path,
             "rival_picks": rival.picks if rival else None,
+            "alone_picks": system.picks if drawn else [(d, 0) for d, _ in system.picks],
             "confuse": self.corpus.synthetic,
             "added": [[one.key, one.function, one.by_decoder] for one in METRICS if one.function],
         }
@@ -168,6 +184,26 @@ class Setup:
         )
         arguments = chosen.values | {"data": self.data} | inputs
         return Job("score", self._label(system.name), arguments, replace(chosen, beaten=[]))
+
+    def curve(self, identity: Identity, model: Variant, knob: str, seed: int) -> Job:
+        """`knob` is one of the lists in `curves`."""
+        params, shared = self.params, self.params.decoding.model_dump(exclude_unset=True)
+        values = getattr(params.curves, knob)
+        if knob == "contrast":
+            values = [*values, params.contrast]
+        decoding = Decoding(**shared | {"search": "beam", "distinct": True})
+        arguments = {
+            "knob": knob,
+            "values": sorted(set(values)),
+            "k": identity.k,
+            "sources": params.curves.sources,
+            "decoding": _off_default(decoding, {*SWEPT, "distinct"}),
+            "tokenize": params.scoring.tokenize,
+            "data": self.data,
+            "model": self.train(model, seed),
+        }
+        shown = choose([("curves", {knob: values, "sources": params.curves.sources})])
+        return Job("curve", self._label(identity.name), arguments, shown)
 
     def recover(self, model: Variant, seed: int) -> Job:
         arguments = {"data": self.data, "model": self.train(model, seed)}

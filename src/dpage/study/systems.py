@@ -61,6 +61,8 @@ class System:
         """The system that it is meant to beat, and so takes paired differences from."""
         if self.identity == Identity(PLUS, self.identity.k, distinct=True):
             return replace(self.identity, kind=BEAM)
+        if self.identity == Identity(PLUS, self.identity.k, contrast=True):
+            return Identity(BEAM, self.identity.k)
         return None
 
 
@@ -100,6 +102,12 @@ def distinct(system: System) -> System:
     return replace(system, identity=identity, decoding={**system.decoding, "distinct": True})
 
 
+def contrast(system: System, weight: float) -> System:
+    """Each pattern is asked alone, so `distinct` only keeps it from copying the source."""
+    decoding = {**system.decoding, "distinct": True, "contrast": weight}
+    return replace(system, identity=replace(system.identity, contrast=True), decoding=decoding)
+
+
 def random_codes(ks: Iterable[int], decoders: int) -> list[System]:
     """One Noise and one VAE model, each searched once, serve every K."""
     models = [
@@ -128,6 +136,7 @@ def featured(params: Params, layers: int) -> list[System]:
         *(file.system(backbone, k) for file in files),
         *searches,
         *map(distinct, searches),
+        contrast(plus(params, k), params.contrast),
     ]
 
 

@@ -54,11 +54,21 @@ def test_its_numbers_are_the_released_versions(earlier, whole):
         with (project.folder / "results/smoke" / name).open(encoding="utf-8") as file:
             return json.load(file) if name.endswith(".json") else list(csv.DictReader(file))
 
-    assert read(whole, "metrics.json") == read(earlier, "metrics.json")
+    def part(ours, theirs):
+        """Without the systems and metrics that are new since."""
+        if not isinstance(theirs, dict):
+            return ours
+        return {key: part(ours[key], theirs[key]) for key in theirs}
+
+    metrics = read(earlier, "metrics.json")
+    assert part(read(whole, "metrics.json"), metrics) == metrics
     names = [f"tables/{path.name}" for path in earlier.folder.glob("results/smoke/tables/*.csv")]
     assert len(names) == 18
     for name in set(names) - {"tables/table09.csv", "tables/claims.csv"}:  # which hold times
-        for ours, theirs in zip(read(whole, name), read(earlier, name), strict=True):
+        rows = [row for row in read(whole, name) if "contrast" not in row.get("system", "")]
+        # JD is still reported, but is no longer an aim.
+        before = [row for row in read(earlier, name) if row.get("measure") not in ("jd", "net_jd")]
+        for ours, theirs in zip(rows, before, strict=True):
             theirs.pop("verdict", None)  # it gave one on however few test items
             assert ours.items() >= theirs.items(), name
 
@@ -83,12 +93,14 @@ def test_the_released_params_give_every_job_the_settings_that_they_did(released)
     theirs = json.loads(released.run(f"{released.script} settings {' '.join(presets)}"))
     for preset in presets:
         plan = load_plan({"preset": preset}, ROOT / "tests/stored/params-0.1.yaml")
-        jobs = [job for job in plan.every_job() if job.stage != "download"]
-        assert {described(job.stage, job.label, job.arguments) for job in jobs} == {
+        now = {described(job.stage, job.label, job.arguments) for job in plan.every_job()}
+        then = {
             described(stage, folder.partition("/")[2], arguments)
             for jobs in theirs[preset].values()
             for stage, folder, arguments in jobs
         }
+        assert then <= now
+        assert not {stage for stage, _, _ in now - then} & {"data", "train"}
 
 
 def test_an_upgrade_deletes_nothing_and_takes_over_the_models(earlier):

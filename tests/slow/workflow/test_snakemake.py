@@ -64,7 +64,7 @@ def test_a_dry_run_and_a_plan_write_and_delete_nothing(copy):
     folders = [path.name for path in copy.folder.iterdir() if path.name != ".snakemake"]
     before = copy.contents(*folders)
     jobs = copy.jobs()
-    assert (jobs["training"], jobs["decoding"]) == (0, 8)  # two more use no beam
+    assert (jobs["training"], jobs["decoding"]) == (0, 9)  # two more use no beam
     plan = copy.run("dpage plan all")
     assert plan.count("will run: beam 5 -> 6") >= 2
     assert "scores.json is damaged" in plan and "prune would delete" in plan
@@ -160,7 +160,7 @@ def test_pruning_removes_only_the_jobs_that_are_no_longer_named(copy, tmp_path):
     listed = copy.run("dpage plan --brief").partition("prune would delete")[2]
     removed = re.findall(r"removed (\S+)", copy.run(prune))
     assert removed == re.findall(r"^  (\S+)$", listed, re.MULTILINE)
-    assert len(removed) == 6 and all("dpage-plus" in folder for folder in removed)
+    assert len(removed) == 8 and all("dpage-plus" in folder for folder in removed)
     assert not any((copy.folder / folder).exists() for folder in removed)
     assert copy.one("jobs/data/toy/notes") and copy.one("models/mine/config.json")
 

@@ -106,3 +106,29 @@ def test_the_search_by_blocks_finds_the_best_continuations(words):
     found, parents, tokens = _extend(totals, scores, 5)
     best, places = (totals[..., None] + scores).flatten(1).topk(5)
     assert torch.equal(found, best) and torch.equal(parents * words + tokens, places)
+
+
+@pytest.mark.parametrize("variant", [{}, {"lexicon": 2, "copying": True}])
+def test_contrast_adds_the_patterns_log_posterior_and_ranks_by_the_sum(tiny, variant, monkeypatch):
+    monkeypatch.setattr("dpage.backbones.lstm.contrast.ROWS", 12)
+    built, texts = tiny(**variant), ["e d c b", "a b"]
+    model, codes = built.model, built.network.pattern_codes()
+    built.network.bias.data[UNK] = -100  # its text would not give its id back
+    plain = model.candidates(texts, [2, 0], Decoding(beam=6), 6)
+    found = model.candidates(texts, [2, 0], Decoding(beam=6, contrast=2.5), 3)
+    for text, before, after in zip(texts, plain, found, strict=True):
+        for pattern, beam, ranked in zip([2, 0], before, after, strict=True):
+            expected = {}
+            for output, score in beam:
+                ids = built.vocabulary.encode_pair(text, output)
+                each = torch.tensor([rescore(built.network, *ids, code) for code in codes])
+                expected[output] = score + 2.5 * each.log_softmax(0)[pattern].item()
+            best = sorted(expected, key=expected.get, reverse=True)[:3]
+            assert dict(ranked) == pytest.approx({one: expected[one] for one in best}, abs=1e-3)
+            assert [one.text for one in ranked] == best
+
+
+def test_contrast_leaves_a_model_without_patterns_alone(tiny):
+    model = tiny(model="seq2seq").model
+    found = [model.candidates(["a b"], [0], Decoding(contrast=c), 3) for c in (0, 5)]
+    assert found[0] == found[1]

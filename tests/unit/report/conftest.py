@@ -16,6 +16,7 @@ KINDS = {
     "VAE": (0.359, 0.98, 2e-4),
     "Sampling": (0.18, 0.15, 6e-3),
     "DiverseBeam": (0.27, 0.27, 2e-2),
+    "RerankedBeam": (0.32, 0.27, 2e-2),
     "SortedBeam": (0.30, 0.42, 5e-2),
     "D-PAGE": (0.30, 0.31, 6e-2),
     "D-PAGE+": (0.315, 0.35, 7e-2),
@@ -72,12 +73,14 @@ def fake_system(corpus, system, seed, model, items=0):
         **{"distinct_1": draw.uniform(0.01, 0.02), "distinct_2": draw.uniform(0.1, 0.2)},
         **{"jd": jd * draw.uniform(1, 1.1), "jd_floor": 3e-3 if k > 1 else None},
         **{"pairwise_bleu": pairwise, "coverage": 0.31, "copies": 0.2, "duplicates": 0.1},
+        **{"agreement": 0.3 if k > 1 else None},
         **{"empty": 0.0, "flagged": 0.0, "top_words": [draw.sample(WORDS, 10) for _ in range(k)]},
         "intervals": {"bleu": [bleu - 0.01, bleu + 0.01], "jd": [jd * 0.9, jd * 1.2]},
     }
     if system.kind == PLUS and system.distinct:
         difference = {"value": 0.015, "interval": [0.001 * seed, 0.02 + 0.001 * seed]}
-        metrics["versus"] = dict.fromkeys(["bleu", "ibleu", "pairwise_bleu"], difference)
+        metrics["versus"] = dict.fromkeys(["bleu", "ibleu"], difference)
+        metrics["versus"]["pairwise_bleu"] = {"value": -0.07, "interval": [-0.08, -0.06]}
     sources = [" ".join(random.Random(i).sample(WORDS, 4)) for i in range(items)]
     samples = [
         {"source": s, "paraphrases": [text(s) for _ in range(k)], "references": [s + " too"]}
@@ -85,6 +88,19 @@ def fake_system(corpus, system, seed, model, items=0):
     ]
     found = {"model": model.name if model else "", "metrics": metrics, "samples": samples}
     return labels(corpus, system, seed) | found
+
+
+def fake_curves(corpus, k, seed):
+    knobs = {"Sampling": "temperature", "DiverseBeam": "diversity", "RerankedBeam": "overlap"}
+    for kind, knob in (knobs | dict.fromkeys([DPAGE, PLUS], "contrast")).items():
+        points = [
+            {"value": value, "items": 2000, "pairwise_bleu": 0.5 - value / 10, "agreement": 0.1}
+            | {key: [KINDS[kind][0] - value / 50] for key in ("bleu", "ibleu", "cut_or_padded")}
+            for value in (1, 3, 4)
+        ]
+        identity = Identity(kind, k, contrast=knob == "contrast")
+        chosen = 3 if kind == PLUS else None
+        yield labels(corpus, identity, seed) | {"knob": knob, "chosen": chosen, "points": points}
 
 
 def fake_corpus(name, synthetic):
@@ -125,10 +141,12 @@ def fake_study(
     plan |= itself(Identity(PLUS, k))
     for kind in (BEAM, DPAGE, PLUS):
         plan[Identity(kind, k, distinct=True)] = plan[Identity(kind, k)]
+    plan[Identity(PLUS, k, contrast=True)] = Identity(PLUS, k)
     plan[Identity("SortedBeam", k, distinct=True)] = backbone
     toys = itself(Identity(DPAGE, 5)) | random_codes(5) | itself(Identity(PLUS, 5))
 
     study = {"preset": "fake", "featured": featured, "corpora": {}, "models": [], "systems": []}
+    study["curves"] = [one for c in real[:1] for seed in seeds for one in fake_curves(c, k, seed)]
     for corpus in (*real, *synthetic):
         study["corpora"][corpus] = fake_corpus(corpus, corpus in synthetic)
         systems = plan if corpus in real else toys

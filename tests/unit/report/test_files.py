@@ -110,9 +110,13 @@ def test_changed_words_are_marked():
 def test_the_same_numbers_give_the_same_bytes(measured, results, tmp_path):
     report.write_comparison(measured, tmp_path)
     written = {path.name: path.read_bytes() for path in (tmp_path / "comparison").iterdir()}
-    assert len(written) == 4 * 3 + 3
-    assert written.pop("section.html").decode().count("<figure ") == 4
-    assert written == {name: next(results.glob(f"*/{name}")).read_bytes() for name in written}
+    assert len(written) == 6 * 3 + 2 * 2 + 1
+    assert written.pop("section.html").decode().count("<figure ") == 6
+    shared = {name for name in written if not name.startswith(("aims.", "curves."))}
+    assert all(written[name] == next(results.glob(f"*/{name}")).read_bytes() for name in shared)
+    report.write_comparison(measured, tmp_path / "again")
+    again = tmp_path / "again/comparison"
+    assert all(written[name] == (again / name).read_bytes() for name in written.keys() - shared)
     assert b"CreationDate" not in written["tradeoff.pdf"]
 
 
@@ -138,7 +142,7 @@ def test_no_two_labels_collide(fake, huddled):
     with canvas.style():
         for axes in tradeoff(Study.read(study)).axes:
             boxes = [text.get_window_extent() for text in axes.texts]
-            assert len(boxes) == 8
+            assert len(boxes) == 9
             assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 

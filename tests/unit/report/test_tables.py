@@ -121,6 +121,13 @@ def test_the_papers_panel_prints_what_the_paper_does(fake, corpus, table, row, c
     assert ("another corpus" in build(study, table).panels[1].title) == (corpus != "ppdb")
 
 
+@pytest.mark.parametrize("at_scale", [False, True])
+def test_the_papers_values_on_its_own_corpus_compare_only_at_its_scale(fake, at_scale):
+    study = fake(real=("paralex",), synthetic=())
+    study["corpora"]["paralex"]["paper_scale"] = at_scale
+    assert ("not comparable" in build(study, "table02").panels[1].title) != at_scale
+
+
 def test_one_seed_on_two_processors_has_two_labels(fake):
     study = fake(synthetic=())
     titles = []
@@ -267,7 +274,7 @@ def test_the_evidence_puts_each_variant_after_its_plain_form(fake):
     assert [row["system"] for row in rows(study, "evidence")] == [
         *("Copy", "Seq2Seq-L2", "Noise-4", "VAE-4", "DiverseBeam-4", "Sampling-4"),
         *("Beam-4", "Beam-4 distinct", "SortedBeam-4 distinct"),
-        *("D-PAGE-4", "D-PAGE-4 distinct", "D-PAGE+4", "D-PAGE+4 distinct"),
+        *("D-PAGE-4", "D-PAGE-4 distinct", "D-PAGE+4", "D-PAGE+4 distinct", "D-PAGE+4 contrast"),
     ]
 
 

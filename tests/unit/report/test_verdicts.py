@@ -120,7 +120,7 @@ def test_few_items_or_models_that_learnt_nothing_decide_no_test_score(fake, lack
         system["metrics"] |= lack
     decided = [v.claim for v in judge(Study.read(study)) if v.verdict != "not tested"]
     assert decided == [claim.text for claim in CLAIMS[11:13]]  # the shares, and the time
-    assert list(conditions(study).values()) == ["not tested"] * 5
+    assert list(conditions(study).values()) == ["not tested"] * 3
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def conditions(study):
 
 
 @pytest.mark.parametrize(
-    ("measure", "bad"), [("bleu", [0.2] * 4), ("ibleu", [0] * 4), ("pairwise_bleu", 0.5), ("jd", 0)]
+    ("measure", "bad"), [("bleu", [0.2] * 4), ("ibleu", [0] * 4), ("pairwise_bleu", 0.5)]
 )
 def test_each_condition_of_the_target_can_fail(fake, measure, bad):
     study = fake(seeds=(1, 2))
@@ -155,10 +155,8 @@ def test_each_condition_of_the_target_can_fail(fake, measure, bad):
     assert [name for name, found in conditions(study).items() if found == "not met"] == [measure]
 
 
-def test_a_high_floor_of_our_own_counts_against_us(fake):
-    study = fake()
-    change(study, "D-PAGE+4 distinct", jd=0.07, jd_floor=0.069)
-    assert list(conditions(study).values()) == ["met on one seed"] * 4 + ["not met"]
+def test_one_seed_is_marked_as_such(fake):
+    assert list(conditions(fake()).values()) == ["met on one seed"] * 3
 
 
 def test_a_lead_that_the_test_set_cannot_show_is_marked(fake):

@@ -4,7 +4,7 @@ import dpage
 from dpage import DpageError
 from dpage.backbones.base import Candidate
 from dpage.config.settings import FOR_USERS, Decoding
-from dpage.rewriting.distinct import UNUSABLE, choose, distinct_outputs
+from dpage.rewriting.distinct import UNUSABLE, choose, distinct_outputs, separate_outputs
 
 
 def chosen(source, *lists, keep=(), **settings):
@@ -127,3 +127,16 @@ def test_a_fault_comes_after_the_results_before_it(trained):
 def test_wrong_arguments_are_named(trained, arguments, message):
     with pytest.raises(DpageError, match=message):
         dpage.load(trained).paraphrase(**arguments)
+
+
+def test_decoders_asked_separately_avoid_the_source_but_may_agree():
+    class Same:
+        def rare_words(self, text):
+            return []
+
+        def candidates(self, texts, decoders, settings, best):
+            beam = [Candidate("s", -1), Candidate("x", -2), Candidate("y", -3)]
+            return [[beam for _ in decoders] for _ in texts]
+
+    found = separate_outputs(Same(), ["s", "x"], [0, 1], Decoding(distinct=True))
+    assert [[one.text for one in row] for row, _ in found] == [["x", "x"], ["s", "s"]]

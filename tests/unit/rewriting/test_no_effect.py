@@ -16,6 +16,7 @@ CASES = {
     "temperature": (2, SAMPLE, [{}, DIVERSE]),
     "diversity": (50, DIVERSE | {"patterns": [1, 1]}, [{}, SAMPLE, DIVERSE]),
     "seed": (7, SAMPLE, [{}, DIVERSE]),
+    "contrast": (3, {}, [SAMPLE, DIVERSE, CHECKED]),
     "min_meaning": (0.93, CHECKED, [{}, RAW | CHECKED]),
 }
 ALWAYS_READ = {"search", "distinct", "protect", "protect_regex", "documents"}

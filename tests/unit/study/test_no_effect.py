@@ -185,6 +185,7 @@ def test_changing_any_leaf_that_smoke_uses_changes_the_plan(planned):
         for part in reversed(key.split(".")):
             nested = {part: nested}
         first = "sweeps" if "small-" in key and "data" in key else key.partition(".")[0]
+        first = "comparison" if first == "curves" else first
         try:
             params = apply_preset(plan.file, "smoke", nested).params
             targets = [first] if first in TARGETS else ["all"]

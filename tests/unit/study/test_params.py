@@ -17,7 +17,7 @@ from dpage.study.plan import load_plan
         ("[2, 4, 8]", "[2, 2]", "patterns: each value should be listed once"),
         ("[2, 4, 8]", "[100]", r"patterns.0: .* 64, not 100"),
         ("preset: smoke", "preset: huge", "preset: should be one of .*quick"),
-        ("tasks: [small-order,", "tasks: [toy,", "cases.other-tasks: toy is not one of"),
+        ("tasks: [small-length", "tasks: [toy", "cases.other-tasks: toy is not one of"),
         ("corpora: null", "corpora: [metor]", "corpora: metor is not one of .*meteor"),
         (
             "training: {}",

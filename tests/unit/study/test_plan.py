@@ -17,13 +17,19 @@ def labels(names):
     return sorted(name.rpartition("-")[0] for name in names)
 
 
+def as_released(plan):
+    """Its jobs, less those of the sweep of reordering, which now has settings of its own."""
+    return {key for key, job in plan.jobs.items() if not job.label.startswith("small-order/")}
+
+
 @pytest.mark.parametrize(("preset", "models"), [("quick", 17), ("large", 17), ("paper", 28)])
 def test_each_preset_plans_the_jobs_that_the_released_file_does(planned, names, preset, models):
     plan = planned(preset=preset)
     assert len(names(plan, "train")) == models
     released = planned("released", preset=preset)  # which has no section for a later target
     ours = {job.fingerprint for target in released.last_jobs for job in plan.jobs_of(target)}
-    assert ours == released.jobs.keys()
+    assert as_released(released) <= ours
+    assert names(plan, "score") == names(released, "score")
     params = plan.params
     assert {params.data[name].split for name in params.comparison.seeds} == {"pairs", "sources"}
 
@@ -115,7 +121,7 @@ def test_the_fast_recipe_is_at_full_size_where_a_preset_gives_no_sizes(planned):
         planned(file, config={"preset": "paper", "recipe": "fast"})
         for file in ("shipped", "released")
     )
-    assert ours.jobs.keys() == released.jobs.keys()
+    assert as_released(released) <= ours.jobs.keys()
 
 
 def test_a_users_file_counts_by_its_content_and_format_but_not_its_name(planned, names):

@@ -31,6 +31,18 @@ def test_a_new_judge_runs_only_the_choice_again(planned, monkeypatch):
     assert [stage for stage, _ in jobs[1] - jobs[0]] == ["pretrained_outputs"]
 
 
+def test_a_longer_training_serves_the_whole_test_alone(planned):
+    for name in ("train", "test"):
+        write_bytes(Path(f"data/quora/{name}.tsv.gz"), name.encode())
+    short, long = (
+        {job.name: job for job in planned(preset="quick", pretrained=own).jobs_of("pretrained")}
+        for own in ({}, {"whole_test_pairs": 9000})
+    )
+    model, search, _ = (job for name, job in long.items() if name not in short)
+    assert (model.arguments["pairs"], search.inputs) == (9000, [model])
+    assert "whole" in search.label
+
+
 @pytest.mark.parametrize("setting", [{"minutes": 5}, {"assignment": "min"}])
 def test_no_setting_may_make_the_systems_unequal(planned, setting):
     with pytest.raises(DpageError, match=f"pretrained.model: {next(iter(setting))}"):

@@ -118,6 +118,7 @@ def decode():
         "beam": {},
         "distinct": {"distinct": True, "pooled": True},
         "diverse": {"search": "diverse"},
+        "contrast": {"contrast": 100},
     }
     found = {}
     for name, search in searches.items():
@@ -137,9 +138,18 @@ def score():
         "rival_picks": [(0, 0), (0, 1)],
         "outputs": folder,
         "rival": folder,
+        "alone": folder,
+        "alone_picks": [(0, 1), (1, 0)],
     }
     options = {"tokenize": "13a", "resamples": 20, "confuse": False, "meaning": None}
     return read(run("score", data=pairs(), **lists, **options) / "scores.json")["metrics"]
+
+
+def curve():
+    given = {"values": [0.5, 100], "k": 2, "sources": 4, "decoding": {"length_penalty": 0.3}}
+    given |= {"tokenize": "13a", "data": pairs(), "model": str(MODEL)}
+    knobs = ("diversity", "overlap", "contrast")
+    return {knob: read(run("curve", knob, knob=knob, **given) / "curve.json") for knob in knobs}
 
 
 def recover():
@@ -322,7 +332,7 @@ def defaults():
 
 
 RESULTS = {make.__name__: make for make in (download, data, train, decode, score, recover, report)}
-RESULTS |= {"english_pairs": english_pairs}
+RESULTS |= {"curve": curve, "english_pairs": english_pairs}
 RESULTS |= {f.__name__: f for f in (english_model, english_judge, english_outputs, english_report)}
 RESULTS |= {f.__name__: f for f in (pretrained_model, pretrained_candidates)}
 RESULTS |= {f.__name__: f for f in (pretrained_outputs, pretrained_report)}

@@ -9,6 +9,7 @@ import torch
 from dpage.backbones.base import Candidate, Lists
 from dpage.backbones.lstm.baselines import diverse, roll_out, sampling
 from dpage.backbones.lstm.beam import beam_search
+from dpage.backbones.lstm.contrast import contrasted
 from dpage.backbones.lstm.network import Network
 from dpage.backbones.lstm.stepper import Stepper
 from dpage.backbones.lstm.vocabulary import Source, Vocabulary
@@ -72,7 +73,12 @@ def search(
             torch.from_numpy(np.maximum(2 * lengths + 10, model.longest)).to(device)[source_of],
             vocabulary.slots,
         )
-        if settings.search == "beam":
+        if settings.search == "beam" and settings.contrast and model.settings.model == "dpage":
+            whole = beam_search(stepper, beam, beam)
+            writers = rows.repeat(len(codes)), np.tile(decoders, len(rows))
+            ranked = contrasted(network, encoded, *writers, whole, settings.contrast)
+            found = [outputs[:best] for outputs in ranked]
+        elif settings.search == "beam":
             found = beam_search(stepper, beam, best)
         elif settings.search == "sample":
             found = roll_out(stepper, best, sampling(settings.temperature, generator))

@@ -38,15 +38,15 @@ def tradeoff(study: Study) -> Figure:
             handles, labels = axes.get_legend_handles_labels()
             legend |= zip(labels, handles, strict=True)
     keys = [*_dot_keys(), *legend.values()]
-    figure.legend(handles=keys, loc="lower center", ncols=5, handletextpad=0.5, columnspacing=1.4)
+    figure.legend(handles=keys, loc="lower center", ncols=6, handletextpad=0.5, columnspacing=1.4)
     return figure
 
 
 def _dot_keys() -> list[Artist]:
-    fills = {"plain decoding": "white", "the same, forced to be distinct": GREY}
+    dots = [("plain", "o", "white"), ("made distinct", "o", GREY), ("with contrast", "D", GREY)]
     return [
-        Line2D([], [], label=text, ls="", marker="o", ms=5.5, color=GREY, mfc=fill)
-        for text, fill in fills.items()
+        Line2D([], [], label=text, ls="", marker=shape, ms=5.5, color=GREY, mfc=fill)
+        for text, shape, fill in dots
     ]
 
 
@@ -60,8 +60,9 @@ def _panel(axes: Axes, corpus: Corpus, systems: list[Identity], measure: str) ->
         if (x := mean(across)) is None or (y := mean(up)) is None:
             continue
         colour = _COLOURS.get(system.kind, "#555555")
-        fill = colour if system.distinct else "white"
-        axes.plot(x, y, "o", color=colour, markerfacecolor=fill, markersize=5.5, zorder=3)
+        fill = colour if system.distinct or system.contrast else "white"
+        shape = "D" if system.contrast else "o"
+        axes.plot(x, y, shape, color=colour, markerfacecolor=fill, markersize=5.5, zorder=3)
         if len(across) > 1:
             bars = spread(up), spread(across)
             axes.errorbar(x, y, *bars, "none", ecolor=colour, elinewidth=0.7, zorder=2.5)

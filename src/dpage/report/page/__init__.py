@@ -37,8 +37,9 @@ def page(
     }
     result = answer(groups, study.featured)
     # Each exhibit is shown once, so those at the top of the page leave their groups.
-    top = [of_table("answer", result.table), groups[result.target].pop("tradeoff.png")]
-    top.append(own.pop("claims"))
+    evidence = groups[result.target]
+    beside = ["curves.png", "aims"] if "curves.png" in evidence else ["tradeoff.png"]
+    top = [of_table("answer", result.table), *map(evidence.pop, beside), own.pop("claims")]
     paper = {one.name: own.pop(name) for name, one in [*own.items()] if one.label}
     numbers = {"Table": count(1), "Figure": count(1)}
     for one in [*top, *(one for group in groups.values() for one in group.values())]:

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from dpage.config.identity import BEAM, PLUS, Identity
+from dpage.config.identity import BEAM, PLUS, RERANKED_BEAM, Identity
 from dpage.report.columns import MEASURES, Column
 from dpage.report.formats import count, fixed, percent, signed
 from dpage.report.measurements import FEWEST_ITEMS, UNTESTED
 from dpage.report.page.exhibits import Exhibit
 from dpage.report.table import Bold, Table
+from dpage.report.tables.target import MARGIN, MET, ONE_SEED
 
 AHEAD, BEHIND, LEVEL, UNCLEAR = "ahead", "behind", "level", "unclear"
-MARGIN = 0.01  # one point of BLEU: a smaller gap is no reason to prefer a system
 _BETTER = {"bleu": +1, "ibleu": +1, "pairwise_bleu": -1}
 _GAP = ("difference", "difference_low", "difference_high")
 
@@ -55,7 +55,23 @@ def answer(groups: dict[str, dict[str, Exhibit]], k: int) -> Answer:
         if other not in told:
             told.add(other)
             table.remark(f"On {_evidence(weaker[0])}, D-PAGE+ is {_in_words(weaker)}.")
-    return Answer(target, f"On {_evidence(rows[0])}, D-PAGE+ is {_in_words(rows)}.", table)
+    aims = groups[target]["aims"].rows if "aims" in groups[target] else []
+    alone = _with_contrast({row["aim"]: row["verdict"] for row in aims if row["corpus"] == corpus})
+    return Answer(target, f"On {_evidence(rows[0])}, D-PAGE+ is {_in_words(rows)}{alone}.", table)
+
+
+def _with_contrast(verdicts: dict[str, str]) -> str:
+    """The end of the answer's sentence, from the verdicts of aims.csv."""
+    strongest = verdicts.pop(RERANKED_BEAM, UNTESTED)
+    if strongest == UNTESTED:
+        return ""
+    met = sum(one in (MET, ONE_SEED) for one in verdicts.values())
+    beats = "and beats" if strongest in (MET, ONE_SEED) else "but does not beat"
+    return (
+        f"; with contrast and a ban on copying, it meets {met} of {len(verdicts)} aims against "
+        f"searches that get no such help, {beats} a beam that has the ban and is reranked "
+        "for variety"
+    )
 
 
 def _empty(k: int) -> Table:

@@ -19,6 +19,11 @@ _FIGURES = {
         "Better is up and to the right. SortedBeam only reorders the beam's outputs, so its JD is "
         "what can be had for nothing; pairwise BLEU shows how far one source's outputs differ.",
     ),
+    "curves": (
+        "Fidelity against diversity, as each system's knob is turned",
+        "Better is up and to the right. RerankedBeam has no patterns, and gets the same help as "
+        "the two with contrast. BLEU rewards copying the source, and iBLEU charges for it.",
+    ),
     "losses": ("Loss by epoch", "A model with patterns counts each pair under its best pattern."),
 }
 _EARLY_LEAD = (

@@ -23,7 +23,7 @@ def changes(source: str, output: str) -> list[tuple[str, bool | None]]:
 
 def samples(corpus: Corpus) -> list[Record]:
     synthetic, k = corpus.facts["synthetic"], corpus.featured
-    main = [Identity(DPAGE, k), Identity(PLUS, k, distinct=True), Identity(BEAM, k, distinct=True)]
+    main = [Identity(DPAGE, k), Identity(PLUS, k, contrast=True), Identity(BEAM, k, distinct=True)]
     items: dict[int, Record] = {}
     for run in corpus.systems() if synthetic else corpus.with_outputs(k)[::-1]:
         for i, sample in enumerate(run.facts["samples"][: _SYNTHETIC if synthetic else None]):

@@ -1,10 +1,9 @@
 """Each ablation beside the system that it varies."""
 
-import json
 from functools import partial
 
 from dpage.report.columns import MEASURES, Column
-from dpage.report.formats import between, duration, fixed, over_seeds, signed
+from dpage.report.formats import between, duration, fixed, over_seeds, settings, signed
 from dpage.report.measurements import (
     Record,
     Run,
@@ -19,7 +18,7 @@ from dpage.report.table import Table
 _MEASURES = [
     Column("valid_loss", "Validation loss", fixed),
     Column("seconds", "Time", duration),
-    *(MEASURES[key] for key in ("bleu", "ibleu", "pairwise_bleu", "jd")),
+    *(MEASURES[key] for key in ("bleu", "ibleu", "pairwise_bleu", "agreement", "jd")),
 ]
 _COLUMNS = ("%s", "parent_%s", "%s_difference", "%s_difference_sd")
 
@@ -53,10 +52,7 @@ def ablations(study: Study, entries: list[Record]) -> Table:
                 cells.append(between(paired_interval(runs, key), signed(show)))
                 for row, cell in zip(rows, cells, strict=True):
                     row.append(cell)
-            overrides = ", ".join(
-                f"{key}={value if isinstance(value, str) else json.dumps(value)}"
-                for key, value in entry["overrides"].items()
-            )
+            overrides = settings(entry["overrides"])
             table.record(*runs[0].labels, parent, overrides, len(runs), *found)
             table.show(f"{corpus.heading(runs)}: {overrides}", header, rows)
     return table

@@ -33,7 +33,9 @@ def _compared(corpus: Corpus, *ks: int) -> list[Run]:
 @per_corpus(
     "Fidelity and diversity of every system",
     "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
-    "pairwise BLEU means outputs that differ more. The floor is the JD of the same outputs "
+    "pairwise BLEU means outputs that differ more. Agree alone is how often two decoders give the "
+    "same text when neither knows of the other; a beam has only one best. The floor is the JD "
+    "of the same outputs "
     "dealt to decoders at random. Coverage is the share of references written. A distinct "
     "system must give K new outputs, and flags those that it could not make so. SortedBeam "
     "writes the beam's very outputs, dealt to places by their words: a control for JD.",

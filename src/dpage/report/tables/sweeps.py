@@ -3,7 +3,7 @@
 from dpage.config.identity import Identity
 from dpage.metrics.confusion import RECOVERED_BLEU
 from dpage.report.columns import MODEL, Column, Row
-from dpage.report.formats import count, fixed
+from dpage.report.formats import count, fixed, settings
 from dpage.report.measurements import FEWEST_ITEMS, UNTESTED, Run, Study, recipe
 from dpage.report.table import Bold, Table
 from dpage.report.tables.target import MET, NOT_MET
@@ -50,7 +50,10 @@ def sweeps(study: Study) -> Table:
         counts = pairs, patterns, len(runs), each, complete
         row = table.record(sweep, task, system.name, recipe(runs), *counts, lowest, target, verdict)
         row["seeds_with_all"] = f"{complete} of {len(runs)}"
-        panels.setdefault(sweep, []).append(row)
-    for sweep, rows in panels.items():
-        table.show_records(f"Sweep: {sweep}", rows, align="lllrlrrrl")
+        own = runs[0].facts.get("own")
+        seeds = f"{min(run.seed for run in runs)} to {max(run.seed for run in runs)}"
+        title = f"{sweep}, with {settings(own)}, on seeds {seeds}" if own else sweep
+        panels.setdefault(title, []).append(row)
+    for title, rows in panels.items():
+        table.show_records(f"Sweep: {title}", rows, align="lllrlrrrl")
     return table

@@ -11,31 +11,44 @@ from dpage.backbones.base import Generator
 from dpage.config.settings import Decoding
 from dpage.data.prepare import read_items
 from dpage.files import atomic
-from dpage.rewriting.distinct import distinct_outputs
+from dpage.rewriting.distinct import distinct_outputs, separate_outputs
 from dpage.store import load_model
 
 CHUNK = 8192
 
 
 def run(
-    out: Path, decoding: dict[str, Any], decoders: int, best: int, data: str, model: str
+    out: Path,
+    decoding: dict[str, Any],
+    decoders: int,
+    best: int,
+    data: str,
+    model: str,
+    separately: bool = False,
 ) -> None:
+    """`separately` asks each decoder alone, so that `distinct` lets it repeat the others."""
     loaded, (texts, _) = load_model(Path(model)), read_items(Path(data), "test")
     with atomic(out / "outputs.jsonl") as partial, partial.open("w", encoding="utf-8") as file:
         for start in tqdm(range(0, len(texts), CHUNK), "decoding", disable=None):
             chunk = texts[start : start + CHUNK]
-            for record in _records(loaded, chunk, Decoding(**decoding), decoders, best):
+            for record in _records(loaded, chunk, Decoding(**decoding), decoders, best, separately):
                 print(json.dumps(record), file=file)
 
 
 def _records(
-    model: Generator, texts: Sequence[str], settings: Decoding, decoders: int, best: int
+    model: Generator,
+    texts: Sequence[str],
+    settings: Decoding,
+    decoders: int,
+    best: int,
+    separately: bool,
 ) -> Iterator[dict[str, Any]]:
     """`paraphrases` holds each decoder's first, so that `dpage score` reads the file too."""
     flags: list[list[bool]] = [[] for _ in texts]
     if settings.distinct:
         named = [decoder for decoder in range(decoders) for _ in range(best)]
-        chosen = distinct_outputs(model, texts, named, settings)
+        choose = separate_outputs if separately else distinct_outputs
+        chosen = choose(model, texts, named, settings)
         found = [[row[d * best : (d + 1) * best] for d in range(decoders)] for row, _ in chosen]
         flags = [repeated for _, repeated in chosen]
     else:

@@ -18,6 +18,8 @@ def run(out: Path, target: str, **measurements: Any) -> None:
         }
     for system in measurements["systems"]:
         system |= _read(system, "scores.json")
+    for curve in measurements.get("curves", ()):
+        curve |= _read(curve, "curve.json")
     getattr(report, f"write_{target}")(measurements, out)
     if target == "paper":
         metrics = json.loads((out / "metrics.json").read_bytes())

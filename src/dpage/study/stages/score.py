@@ -30,6 +30,8 @@ def run(
     rival: str | None = None,
     edit: str | None = None,
     added: object = None,
+    alone: str | None = None,
+    alone_picks: Picks | None = None,
 ) -> None:
     """`added` names the metrics with files of their own, so that listing one makes a new job."""
     sources, references = read_items(Path(data), "test")
@@ -41,6 +43,11 @@ def run(
     options: dict[str, Any] = {"tokenize": tokenize, "resamples": resamples}
     scores = metrics.score(sources, rows, references, **options)
     scores["flagged"] = flagged / (len(rows) * len(picks))
+    if alone and alone_picks:
+        apart, _ = _read(alone, alone_picks)
+        scores["agreement"] = metrics.agreement(
+            resolve_name(edit)(sources, apart) if edit else apart
+        )
     if confuse:
         scores["confusion"] = metrics.confusion(rows, references)
         scores["recovered"] = metrics.recovered(scores["confusion"])

@@ -68,5 +68,7 @@ def _varied(place: Setup, known: dict[str, System], title: str, entry: Ablation)
 
 
 TARGET = Target(
-    plan, files=section("ablations", "ablations"), keys=("ablations", "corpora", "seeds", "recipe")
+    plan,
+    files=section("ablations", "ablations"),
+    keys=("ablations", "corpora", "seeds", "recipe", "contrast"),
 )

@@ -27,5 +27,14 @@ TARGET = Target(
         *(f"figures/figure{number}.{kind}" for number in (1, 2) for kind in ("png", "pdf")),
         *("figures/tradeoff.png", "report.html", "metrics.json", HEADLINE),
     ],
-    keys=("corpora", "synthetic", "depths", "patterns", "more_patterns", "seeds", "recipe"),
+    keys=(
+        "corpora",
+        "synthetic",
+        "depths",
+        "patterns",
+        "more_patterns",
+        "seeds",
+        "recipe",
+        "contrast",
+    ),
 )

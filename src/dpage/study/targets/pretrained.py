@@ -36,8 +36,8 @@ def plan(params: Params) -> Job:
     except DpageError as error:
         raise Unavailable(f"the meaning check has no judge: {error}") from None
 
-    def model(name: str, settings: dict[str, Any]) -> Job:
-        arguments = {"path": own.train, "pairs": own.pairs, "held_out": own.held_out}
+    def model(name: str, settings: dict[str, Any], pairs: int = own.pairs) -> Job:
+        arguments = {"path": own.train, "pairs": pairs, "held_out": own.held_out}
         return _job("model", f"pretrained/{name}", train, arguments | {"settings": settings})
 
     def search(name: str, model: Job, sources: int | None = own.sources, **options: Any) -> Job:
@@ -54,6 +54,8 @@ def plan(params: Params) -> Job:
         "min": search("min", paper),
         "measured": search("measured", ours),
     }
+    if own.whole_test_pairs and own.whole_test_pairs != own.pairs:
+        ours = model("long", own.model | MODELS["measured"], own.whole_test_pairs)
     whole = search("whole", ours, None, beam=own.whole_test_beam)
     arguments = {"searches": searches, "whole": whole, "min_meaning": Rewriting().min_meaning}
     outputs = _job("outputs", "pretrained-judge/outputs", judge, arguments)
