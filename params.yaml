@@ -24,10 +24,11 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         meaning: sentence-transformers/all-MiniLM-L6-v2  # null does without
       sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
       translators: {corpus: bible, seeds: [1, 2, 3]}
-      english:  # `snakemake english`: the ready model, in about two hours
+      english:  # `snakemake english`: the ready model, in about two and a half hours
         folder: workflow/english
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
+        corrections: {learning_rate: 0.0003, boldness: 1.25, batch: 700}  # the second round; null leaves it out
         judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
         spoilt: 1000
         mined: 700

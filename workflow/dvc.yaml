@@ -6,7 +6,7 @@ vars:
 
 stages:
   run:
-    foreach: [comparison, ablations, sweeps, translators, english, pretrained, augmentation]
+    foreach: [comparison, ablations, sweeps, translators, ready, english, pretrained, augmentation]
     do:
       wdir: ..
       cmd: PATH="$PATH:.venv/bin" snakemake ${item} --cores 8 --resources gpu=1

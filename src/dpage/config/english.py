@@ -6,7 +6,7 @@ from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 
 from dpage.config.base import Config, checked
 from dpage.config.open_file import OpenFile
-from dpage.config.settings import FineTuning
+from dpage.config.settings import INHERITED, FineTuning
 from dpage.errors import DpageError
 
 
@@ -18,7 +18,15 @@ def _fine_tuning(values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
+def _corrections(values: dict[str, Any]) -> dict[str, Any]:
+    if fixed := sorted(values.keys() & {"base", "assignment", *INHERITED}):
+        raise ValueError(f"the second round cannot change the model's {', '.join(fixed)}")
+    _fine_tuning({"base": "any"} | values)
+    return values
+
+
 FineTuningKeys = Annotated[dict[str, Any], AfterValidator(_fine_tuning)]
+CorrectionKeys = Annotated[dict[str, Any], AfterValidator(_corrections)]
 
 
 class English(Config):
@@ -29,3 +37,4 @@ class English(Config):
     spoilt: NonNegativeInt  # written rewrites for the judge, most of them beside a spoilt copy
     tatoeba: list[OpenFile]  # English sentences with translations
     mined: NonNegativeInt  # paraphrases for the judge from those, treated likewise
+    corrections: CorrectionKeys | None = None  # what the second round changes of `model`, if any

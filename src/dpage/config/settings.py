@@ -35,6 +35,8 @@ class FineTuning(RunSettings, PretrainedSettings):
     model: Literal["seq2seq", "dpage"] = "dpage"
 
 
+INHERITED = ("revision", "rank", "model", "patterns")  # by a model that is trained further
+
 # What turns D-PAGE into D-PAGE+.
 PLUS: dict[str, object] = {
     "lexicon": 2.0,

@@ -9,6 +9,7 @@ from dpage.words import wording
 
 USABLE = "usable"  # the one label of rubric.md that is no fault
 TEST, SPANS, PROSE = "test.tsv", "spans.tsv", "prose.tsv"
+CORRECTIONS = "corrections.tsv"
 HELD_OUT = ("development.tsv", TEST)
 
 
@@ -24,11 +25,16 @@ def rows(path: Path) -> Iterator[list[str]]:
         yield cells
 
 
+def held_out(folder: Path) -> set[tuple[str, ...]]:
+    """The wordings of the texts that the model will be tried on."""
+    return {wording(text) for name in HELD_OUT for _, text in rows(folder / name)}
+
+
 def written(folder: Path) -> list[list[str]]:
     """Each source followed by its rewrites, less any source that the model will be tried on."""
-    held_out = {wording(text) for name in HELD_OUT for _, text in rows(folder / name)}
+    spared = held_out(folder)
     every = (row for path in sorted(folder.glob("written/*.tsv")) for row in rows(path))
-    return [row for row in every if wording(row[0]) not in held_out]
+    return [row for row in every if wording(row[0]) not in spared]
 
 
 def write_pairs(folder: Path, path: Path) -> None:

@@ -31,11 +31,12 @@ def prunable(plan: Plan) -> list[Path]:
 def _stop_if_in_doubt(plan: Plan, folders: list[Path]) -> None:
     """A refused target names no jobs, so a slip in its section would cost it all its models."""
     for name, reason in plan.refusals.items():
-        absent = getattr(plan.params, name, True) is None  # the preset has no such section
+        section = TARGETS[name].section or name
+        absent = getattr(plan.params, section, True) is None  # the preset has no such section
         roots = {STAGES[stage].root for stage in TARGETS[name].stages}
         if not absent and any(folder.parts[-3] in roots for folder in folders):
             raise DpageError(
-                f"{reason}; mend or remove the section {name}, or prune cannot tell "
+                f"{reason}; mend or remove the section {section}, or prune cannot tell "
                 f"which jobs it needs under the preset {plan.params.preset}"
             )
 

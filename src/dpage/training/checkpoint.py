@@ -29,6 +29,11 @@ class Progress:
     batch_shares: list[list[float]] = field(default_factory=list)
     epochs: list[dict[str, Any]] = field(default_factory=list)
 
+    def history(self) -> dict[str, Any]:
+        """What a finished model keeps of it."""
+        kept = {name: getattr(self, name) for name in ("seconds", "batch_shares", "epochs")}
+        return kept | {"steps": self.step}
+
     def stalled(self, patience: int) -> bool:
         losses = [epoch["valid_loss"] for epoch in self.epochs]
         earlier, recent = losses[:-patience], losses[-patience:]

@@ -14,7 +14,7 @@ from dpage.backbones.lstm.backbone import Lstm, learn_vocabulary
 from dpage.config.settings import FineTuning, Training
 from dpage.data.arrays import Pairs, encode_pairs
 from dpage.data.prepare import read_split
-from dpage.device import default_device, describe
+from dpage.device import default_device
 from dpage.errors import DpageError
 from dpage.layout import VOCABULARY, WEIGHTS
 from dpage.patterns import kinds
@@ -60,22 +60,15 @@ def fit(data: Path, folder: Path, settings: Training | FineTuning) -> None:
     backbone = start(settings, data, folder, device)
     train, valid, too_long = _encoded(data, backbone)
     learner = Learner(backbone, train)
-    facts = {
-        "hardware": f"{processes.size()} × " * (processes.size() > 1) + describe(device),
-        "parameters": sum(parameter.numel() for parameter in learner.optimiser.parameters.values()),
-        "vocabulary": backbone.words,
-        "pairs": len(train),
-        "too_long": too_long,
-    }
+    facts = learner.facts() | {"too_long": too_long}
     log.info("training {parameters:,} parameters on {pairs:,} pairs ({hardware})".format(**facts))
     if learner.assigner.by_shape:
         log.info("patterns may differ by length, as `mechanical` is met; null turns that off")
     progress = Loop(learner, valid, folder / CHECKPOINT).run()
     if processes.rank() == 0:
-        history = {name: getattr(progress, name) for name in ("seconds", "batch_shares", "epochs")}
+        history = progress.history()
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
-        history["steps"] = progress.step
         save_model(folder, backbone, train, facts | history, _names(learner, valid))
         (folder / CHECKPOINT).unlink()
     processes.wait()

@@ -1,5 +1,7 @@
 """One update of a network, by one process or by several."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -7,7 +9,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from dpage.backbones.base import Backbone, Scheduled
 from dpage.data.arrays import Ints, Pairs
-from dpage.device import precision, tf32
+from dpage.device import describe, precision, tf32
 from dpage.patterns.assignment import Assigner
 from dpage.training import processes
 from dpage.training.objective import Objective, explain
@@ -29,6 +31,16 @@ class Learner:
         self.objective: nn.Module = Objective(backbone)
         if processes.size() > 1:
             self.objective = DistributedDataParallel(self.objective)
+
+    def facts(self) -> dict[str, Any]:
+        """For a model's history."""
+        return {
+            "hardware": f"{processes.size()} × " * (processes.size() > 1) + describe(self.device),
+            "parameters": sum(weight.numel() for weight in self.optimiser.parameters.values()),
+            "vocabulary": self.backbone.words,
+            "pairs": len(self.pairs),
+            "too_long": self.pairs.too_long,
+        }
 
     def backbone_state(self) -> dict[str, Tensor]:
         """The network's buffers and the weights that are not frozen, as the live tensors."""

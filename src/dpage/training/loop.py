@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 LOGGED_BATCHES = 100  # the first so many have their shares recorded
 READ_EVERY = 50  # steps between two looks at the loss, each of which waits for the device
+REPORT_SECONDS = 300  # between two lines of progress, in a log that can show no bar
 
 
 class Loop:
@@ -40,7 +41,7 @@ class Loop:
             self.progress = load_checkpoint(checkpoint, self.tensors)
             epoch, batch = len(self.progress.epochs) + 1, self.progress.batch + 1
             log.info("resuming at epoch %d, batch %d", epoch, batch)
-        self.clock = self.saved = time.monotonic()
+        self.clock = self.saved = self.reported = time.monotonic()
 
     def run(self) -> Progress:
         settings, progress = self.settings, self.progress
@@ -86,6 +87,8 @@ class Loop:
                 progress.step += 1
                 progress.batch += 1
                 bar.update()
+                if bar.disable:
+                    self._report(before + progress.batch, steps)
                 # Processes must agree on when to save, so they vote only when they meet anyway.
                 meeting = progress.step % READ_EVERY == 0
                 if meeting:
@@ -97,6 +100,11 @@ class Loop:
                         self._save()
                     if stop:
                         raise KeyboardInterrupt
+
+    def _report(self, step: int, steps: int) -> None:
+        if processes.rank() == 0 and time.monotonic() - self.reported >= REPORT_SECONDS:
+            log.info("batch %d of at most %d", step, steps)
+            self.reported = time.monotonic()
 
     def _anyone(self, *flags: bool) -> list[bool]:
         if processes.size() == 1:

@@ -5,12 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from dpage.config.settings import FineTuning
+from dpage.config.settings import INHERITED, FineTuning
 from dpage.errors import DpageError
 from dpage.layout import WEIGHTS
 from dpage.store import model_folder, read_model
-
-INHERITED = ("revision", "rank", "model", "patterns")
 
 
 def starting_point(name: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -145,6 +145,11 @@ def test_prune_stops_at_a_slip_in_a_targets_section(planned):
     assert list(explain(plan, ["all"], brief=True))[-1].startswith("prune cannot run: ")
 
 
+def test_prune_takes_old_scores_though_some_presets_have_no_english(planned, english_texts):
+    (old := JOBS / "rewrites/english-outputs/outputs-0123456789ab").mkdir(parents=True)
+    assert prunable(planned()) == [old]
+
+
 def test_prune_stops_for_englishs_texts_only_if_it_has_jobs(planned, english_texts):
     model = SCRATCH / planned(preset="quick").jobs_of("english")[0].name
     for folder in (model, old := JOBS / "models/toy/old-0123456789ab"):

@@ -37,7 +37,7 @@ def test_each_preset_plans_the_jobs_that_the_released_file_does(planned, names, 
 def test_smoke_plans_the_released_all_and_nothing_large_or_remote(planned, names):
     plan = planned()
     assert names(plan, "score") == names(planned("released"), "score")
-    downloading = {"english", "pretrained", "augmentation"}
+    downloading = {"ready", "english", "pretrained", "augmentation"}
     assert plan.last_jobs.keys() == TARGETS.keys() - downloading
     for job in plan.jobs.values():
         values = job.chosen.values
@@ -94,13 +94,30 @@ def test_a_senseless_ablation_stops_only_its_own_target(planned, title, entry, m
         plan.jobs_of("ablations")
 
 
-@pytest.mark.parametrize("name", ["guessed.tsv", "labelled.tsv", "test.tsv"])
+@pytest.mark.parametrize("name", ["guessed.tsv", "labelled.tsv", "corrections.tsv", "test.tsv"])
 def test_a_missing_text_of_english_stops_only_that_target(planned, english_texts, name):
     (english_texts / name).unlink()
     plan = planned(preset="quick")
     assert plan.jobs_of("all")
     with pytest.raises(DpageError, match=f"workflow/english/{name}: no such file"):
         plan.jobs_of("english")
+
+
+def test_english_scores_its_last_round_and_ready_trains_nothing(planned, english_texts):
+    def scored(**changes):
+        report = planned(preset="quick", **changes).last_jobs["english"]
+        return report.arguments["outputs"].arguments["model"]
+
+    second, first = scored(), scored(english={"corrections": None})
+    assert (second.stage, first.stage) == ("english_corrections", "english_model")
+    assert second.arguments["model"].fingerprint == first.fingerprint
+    stages = {job.stage for job in planned(preset="quick").jobs_of("ready")}
+    assert stages == {"english_outputs"}
+
+
+def test_the_second_round_of_english_keeps_its_shape(planned):
+    with pytest.raises(DpageError, match="second round cannot change the model's rank"):
+        planned(preset="quick", english={"corrections": {"rank": 8}})
 
 
 @pytest.mark.parametrize(("recipe", "at_scale"), [({}, True), ({"hidden": 16}, False)])

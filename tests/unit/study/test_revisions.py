@@ -33,6 +33,7 @@ from dpage.report.tables.pretrained import NAMES
 from dpage.study.jobs import with_jobs_as
 from dpage.study.plan import load_plan
 from dpage.study.stages import STAGES
+from dpage.training import ranking
 from dpage.training.defaults import FINE_TUNING, FINE_TUNING_BY_DEVICE
 
 ROOT = Path(__file__).parents[3]
@@ -188,6 +189,11 @@ def english_folder():
         "development.tsv": [["news", texts[0][0]]],
         "test.tsv": [["news", "Zoë has 42 cats."]],
         "labelled.tsv": [[*pair, "usable"] for pair in texts],
+        "corrections.tsv": [
+            [source, "2", *marked]
+            for source, rewrite in texts
+            for marked in ([rewrite, "corrected"], [source, "same"])
+        ],
         "read.tsv": [["Zoë has 42 cats.", "Zoë owns 42 cats.", "usable"]],
         "guessed.tsv": [["Zoë has 42 cats.", "Zoë owns 42 cats.", "b"]],
     }
@@ -198,7 +204,7 @@ def english_folder():
     return str(folder)
 
 
-# The pretrained networks take too long to import, so these three cover what they are trained on,
+# The pretrained networks take too long to import, so these four cover what they are trained on,
 # and with which settings.
 def english_pairs():
     texts = ["Nobody was at home then.", "There was no one in.", "No one was at home then."]
@@ -214,6 +220,12 @@ def english_model():
     with patch("dpage.study.stages.english_model.train_on_file", train):
         run("english_model", folder=english_folder(), valid=6, settings={})
     return [*seen, FINE_TUNING, FINE_TUNING_BY_DEVICE, KINDS]
+
+
+def english_corrections():
+    with patch("dpage.study.stages.english_corrections.train_on_preferences") as train:
+        run("english_corrections", folder=english_folder(), valid=1, model="m", settings={})
+    return [*train.call_args.args[1:3], ranking.MARGIN, ranking.HINGE]
 
 
 def english_judge():
@@ -332,7 +344,11 @@ def defaults():
 
 
 RESULTS = {make.__name__: make for make in (download, data, train, decode, score, recover, report)}
-RESULTS |= {"curve": curve, "english_pairs": english_pairs}
+RESULTS |= {
+    "curve": curve,
+    "english_pairs": english_pairs,
+    "english_corrections": english_corrections,
+}
 RESULTS |= {f.__name__: f for f in (english_model, english_judge, english_outputs, english_report)}
 RESULTS |= {f.__name__: f for f in (pretrained_model, pretrained_candidates)}
 RESULTS |= {f.__name__: f for f in (pretrained_outputs, pretrained_report)}

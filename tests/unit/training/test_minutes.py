@@ -1,10 +1,11 @@
 import json
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 import dpage
-from dpage.training import timing
+from dpage.training import loop, timing
 from dpage.training.learner import Learner
 
 SMALL = {"hidden": 8, "vocabulary": 20, "epoch_batches": 4, "checkpoint_seconds": 0}
@@ -50,3 +51,14 @@ def test_timing_leaves_no_trace_and_epochs_still_end_the_run(pair_file, tmp_path
     assert "minutes has no effect: epochs=1 ends it sooner" in caplog.text
     dpage.train(pair_file, tmp_path / "plain", epochs=1, **SMALL)
     assert len({path.read_bytes() for path in tmp_path.glob("*/weights.safetensors")}) == 1
+
+
+def test_a_log_that_can_show_no_bar_still_shows_progress(
+    pair_file, tmp_path, steps, caplog, monkeypatch
+):
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: steps.now))
+    steps.seconds = loop.REPORT_SECONDS / 3
+    with caplog.at_level("INFO", "dpage"):
+        dpage.train(pair_file, tmp_path / "m", epochs=2, **SMALL)
+    reports = [line for line in caplog.messages if line.startswith("batch ")]
+    assert reports == ["batch 3 of at most 8", "batch 6 of at most 8"]

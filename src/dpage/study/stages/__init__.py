@@ -28,6 +28,7 @@ STAGES = {
     "report": Stage(3, "results"),
     "english_pairs": Stage(1, "mined", "prepare"),
     "english_model": Stage(1, "ready-models", "train", network=True, resumes=True),
+    "english_corrections": Stage(1, "corrected-models", "train", network=True, resumes=True),
     "english_judge": Stage(2, "judges", "train", network=True, resumes=True),
     "english_outputs": Stage(1, "rewrites", network=True),
     "english_report": Stage(2, "ready-results"),

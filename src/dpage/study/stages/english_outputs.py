@@ -14,7 +14,7 @@ from dpage.files import write_json
 from dpage.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
 from dpage.rewriting.wrapper import Wrapper
-from dpage.store import generator, read_model
+from dpage.store import READY, generator, read_model
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,19 @@ class Remembered(Wrapper):
 
 
 def run(
-    out: Path, folder: str, texts: str, model: str, judge: str, options: dict[str, Any]
+    out: Path,
+    folder: str,
+    texts: str,
+    model: str | None,
+    judge: str | None,
+    options: dict[str, Any],
 ) -> None:
-    """`options` are those of the product's defaults on which the outputs most depend."""
-    stored, check = read_model(Path(model, "model")), MeaningCheck(Path(judge, "judge"))
+    """`options` are those of the product's defaults on which the outputs most depend.
+
+    `model` and `judge` are the jobs that trained them; None stands for the package's.
+    """
+    stored = read_model(Path(model, "model") if model else READY)
+    check = MeaningCheck(Path(judge, "judge") if judge else None)
     english = Paraphraser(
         Remembered(generator(stored, None)),
         stored.conventions,

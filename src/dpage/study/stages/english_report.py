@@ -10,7 +10,9 @@ from dpage.report.table import write_tables
 from dpage.report.tables.english import by_kind, by_pattern, of_prose, with_spans
 
 
-def run(out: Path, folder: str, outputs: str, spans: str, prose: str) -> None:
+def run(
+    out: Path, folder: str, outputs: str, spans: str, prose: str, target: str = "english"
+) -> None:
     test, protected, paragraphs = (
         Outputs(**json.loads(Path(job, "outputs.json").read_bytes()))
         for job in (outputs, spans, prose)
@@ -22,10 +24,10 @@ def run(out: Path, folder: str, outputs: str, spans: str, prose: str) -> None:
         "spans": with_spans(protected, readings),
         "prose": of_prose(paragraphs),
     }
-    write_tables(tables, out / "english")
+    write_tables(tables, out / target)
     records = [*test.records, *protected.records, *paragraphs.records]
-    _write_lines(out / "english" / "outputs.jsonl", records)
-    _write_lines(out / "english" / "unread.jsonl", to_read(readings, test, protected))
+    _write_lines(out / target / "outputs.jsonl", records)
+    _write_lines(out / target / "unread.jsonl", to_read(readings, test, protected))
 
 
 def _write_lines(path: Path, records: Iterable[object]) -> None:

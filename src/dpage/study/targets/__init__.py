@@ -19,6 +19,7 @@ TARGETS = {
     "ablations": ablations.TARGET,
     "sweeps": sweeps.TARGET,
     "translators": translators.TARGET,
+    "ready": english.READY_TARGET,
     "english": english.TARGET,
     "pretrained": pretrained.TARGET,
     "augmentation": augmentation.TARGET,

@@ -28,6 +28,7 @@ class Target:
     files: list[str]  # those of its results that are sure to come, below results/PRESET
     keys: tuple[str, ...]  # the keys of params.yaml that choose its jobs
     stages: tuple[str, ...] = tuple(STAGES)  # that its jobs may be of
+    section: str | None = None  # of params.yaml, if it is not named as the target is
 
 
 def tables(folder: str, *stems: str) -> list[str]:
