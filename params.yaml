@@ -28,7 +28,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         folder: workflow/english
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
-        corrections: {learning_rate: 0.0003, boldness: 1.25, batch: 700}  # the second round; null leaves it out
+        corrections: {learning_rate: 0.0003, batch: 600}  # the second round; null leaves it out
         judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
         spoilt: 1000
         mined: 700

@@ -1,7 +1,8 @@
 """Teaching a trained model's patterns to prefer a good rewrite to their own faulty ones.
 
 The loss is the good rewrite's cross-entropy, and a soft hinge for each faulty one that the model
-finds nearly as likely, after Zhao et al. (2023), "SLiC-HF".
+finds nearly as likely, after Zhao et al. (2023), "SLiC-HF". In training, `boldness` weighs the
+cross-entropies in the hinge too, so that a copy of the source must lose by more than a slip must.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,7 +24,7 @@ from dpage.data.arrays import Ints, Pairs, encode_pairs
 from dpage.data.batches import longest_first
 from dpage.device import default_device
 from dpage.errors import DpageError
-from dpage.layout import WEIGHTS
+from dpage.layout import CONFIG, WEIGHTS
 from dpage.patterns import kinds
 from dpage.store import read_model, save_model
 from dpage.training.checkpoint import CHECKPOINT
@@ -31,7 +32,7 @@ from dpage.training.fit import EXAMPLES
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop
 
-MARGIN = 2.0  # nats by which the good rewrite should lead a faulty one
+MARGIN = 2.0  # by which the good rewrite's loss should be under a faulty one's
 HINGE = 0.5  # the weight of a faulty rewrite's loss, where the good one's is 1
 
 
@@ -55,6 +56,11 @@ class Ranked(Pretrained):
         self.boldness = self.settings.boldness  # the model has already learnt to be faithful
 
     def encode(self, preferences: Sequence[Preference]) -> Rankings:
+        if (last := max(one.pattern for one in preferences) + 1) > self.settings.learnt_patterns:
+            raise DpageError(
+                f"a correction is for pattern {last}, "
+                f"but the model has {self.settings.learnt_patterns}"
+            )
         texts: list[tuple[str, str]] = []
         patterns, good = [], []
         for one in preferences:
@@ -97,6 +103,9 @@ def train_on_preferences(
 
     A source's preferences must be adjacent. `given` are keys of `FineTuning` that are to change.
     """
+    if (folder / CONFIG).exists():  # it was stopped only as it tidied up
+        (folder / CHECKPOINT).unlink(missing_ok=True)
+        return
     earlier, device = read_model(start), default_device()
     settings = checked(FineTuning, earlier.settings.model_dump() | given, "settings")
     backbone = Ranked(settings, device)
@@ -108,10 +117,13 @@ def train_on_preferences(
     learner.known = pairs.patterns
     progress = Loop(learner, backbone.encode(valid), folder / CHECKPOINT).run()
 
+    patterns = np.array([one.pattern for one in train])
+    shares = (np.bincount(patterns, minlength=learner.decoders) / len(train)).round(4).tolist()
     sources = (source for source, _ in groupby(one.source for one in (*valid, *train)))
-    history = learner.facts() | progress.history()
+    # The loop has counted the faulty rewrites as well.
+    history = learner.facts() | progress.history() | {"pairs": len(train), "batch_shares": []}
+    history["epochs"] = [epoch | {"shares": shares} for epoch in progress.epochs]
     history["examples"] = list(islice(sources, EXAMPLES))
     edits = np.array([kinds.measure(one.source, one.good) for one in train])
-    names = kinds.names(edits, np.array([one.pattern for one in train]), learner.decoders)
-    save_model(folder, backbone, pairs, history, names)
+    save_model(folder, backbone, pairs, history, kinds.names(edits, patterns, learner.decoders))
     (folder / CHECKPOINT).unlink()

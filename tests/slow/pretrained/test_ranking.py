@@ -44,10 +44,22 @@ def test_a_correction_mends_its_pattern_and_spares_the_other(first_round, tmp_pa
     assert read_model(tmp_path / "model").names[0] == "swaps words"
 
 
-def test_a_faulty_rewrite_costs_by_its_lead_even_in_a_batch_without_the_good_one(first_round):
+@pytest.fixture
+def backbone(first_round):
     trained = load_backbone(first_round / "model")
-    backbone = Ranked(trained.settings, torch.device("cpu"))
-    backbone.network = trained.network
+    ranked = Ranked(trained.settings.model_copy(update={"boldness": 2}), torch.device("cpu"))
+    ranked.network = trained.network
+    return ranked
+
+
+def test_a_pattern_that_the_model_lacks_is_refused(backbone):
+    with pytest.raises(dpage.DpageError, match="for pattern 3, but the model has 2"):
+        backbone.encode([Preference(SOURCE, 2, RIGHT, [])])
+
+
+def test_a_faulty_rewrite_costs_by_its_lead_even_in_a_batch_without_the_good_one(backbone):
+    backbone.reach(0)
+    assert backbone.boldness == 2
     pairs = backbone.encode(
         [Preference(SOURCE, 1, PASSIVE, [WRONG]), Preference(SOURCE, 0, RIGHT, [WRONG, SOURCE])]
     )

@@ -4,12 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from dpage.english.corrections import preferences
-from dpage.layout import CONFIG
 from dpage.training.ranking import train_on_preferences
 
 
 def run(out: Path, folder: str, valid: int, model: str, settings: dict[str, Any]) -> None:
     train, held_out = preferences(Path(folder), valid)
     (corrected := out / "model").mkdir(exist_ok=True)
-    if not (corrected / CONFIG).exists():
-        train_on_preferences(Path(model, "model"), train, held_out, corrected, **settings)
+    train_on_preferences(Path(model, "model"), train, held_out, corrected, **settings)

@@ -39,7 +39,7 @@ def plan(params: Params) -> Job:
 
 
 def plan_ready(params: Params) -> Job:
-    shipped = [folder / name for folder in (READY, SHIPPED) for name in (CONFIG, WEIGHTS)]
+    shipped = [READY / CONFIG, SHIPPED / CONFIG, SHIPPED / WEIGHTS]  # the first has a checksum
     return _scores("ready", _section(params), shipped, model=None, judge=None)
 
 
