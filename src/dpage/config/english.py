@@ -19,7 +19,7 @@ def _fine_tuning(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _corrections(values: dict[str, Any]) -> dict[str, Any]:
-    if fixed := sorted(values.keys() & {"base", "assignment", *INHERITED}):
+    if fixed := sorted(values.keys() & {"base", "adapts", "assignment", *INHERITED}):
         raise ValueError(f"the second round cannot change the model's {', '.join(fixed)}")
     _fine_tuning({"base": "any"} | values)
     return values

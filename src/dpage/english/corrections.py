@@ -13,7 +13,7 @@ FAULTS = ("grammar", "meaning", "same")  # of rubric.md
 
 
 def preferences(folder: Path, valid: int) -> tuple[list[Preference], list[Preference]]:
-    """To train on, and those of the first `valid` sources. None is of a text to be tried on."""
+    """To train on, and those of the first `valid` sources. None is of a `held_out` text."""
     path = folder / CORRECTIONS
     good: dict[str, dict[int, str]] = defaultdict(dict)
     faulty: dict[tuple[str, int], list[str]] = defaultdict(list)

@@ -115,9 +115,10 @@ def test_english_scores_its_last_round_and_ready_trains_nothing(planned, english
     assert stages == {"english_outputs"}
 
 
-def test_the_second_round_of_english_keeps_its_shape(planned):
-    with pytest.raises(DpageError, match="second round cannot change the model's rank"):
-        planned(preset="quick", english={"corrections": {"rank": 8}})
+@pytest.mark.parametrize(("key", "value"), [("rank", 8), ("adapts", "other")])
+def test_the_second_round_of_english_keeps_its_shape(planned, key, value):
+    with pytest.raises(DpageError, match=f"second round cannot change the model's {key}"):
+        planned(preset="quick", english={"corrections": {key: value}})
 
 
 @pytest.mark.parametrize(("recipe", "at_scale"), [({}, True), ({"hidden": 16}, False)])
