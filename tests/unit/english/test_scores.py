@@ -7,6 +7,7 @@ from dpage.english.scores import Outputs, Readings
 from dpage.report.table import write_tables
 from dpage.report.tables.english import of_prose, with_spans
 from dpage.study.stages import english_report
+from dpage.words import wording
 
 FOLDER = Path(__file__).parents[3] / "workflow/english"
 
@@ -18,7 +19,7 @@ def test_no_test_text_is_trained_on():
     assert len(tried) == 424 and len({example.source for example in valid}) == 75
     assert not tried & {row[0] for row in [*corpus.written(FOLDER), *train, *valid]}
     taught, _ = corrections.preferences(FOLDER, 0)
-    assert not tried & {one.source for one in taught}
+    assert not set(map(wording, tried)) & {wording(one.source) for one in taught}
     assert not {example.source for example in valid} & {example.source for example in train}
 
 
