@@ -121,7 +121,7 @@ class Loop:
             so_far = progress.tally or [0.0] * len(tally)
             progress.tally = [a + b for a, b in zip(so_far, tally, strict=True)]
             if len(progress.batch_shares) < LOGGED_BATCHES:
-                progress.batch_shares.append(_shares(tally[1:]))
+                progress.batch_shares.append(shares_of(tally[1:]))
         now = time.monotonic()
         progress.seconds += now - self.clock
         self.clock = now
@@ -144,7 +144,7 @@ class Loop:
         tokens = sum(int(learner.pairs.targets.lengths[rows].sum()) + len(rows) for rows in batches)
         rose = bool(progress.epochs) and valid_loss > progress.epochs[-1]["valid_loss"]
         number, train_loss = len(progress.epochs) + 1, progress.tally[0] / tokens
-        shares = _shares(progress.tally[1:])
+        shares = shares_of(progress.tally[1:])
         progress.epochs.append(
             {
                 "epoch": number,
@@ -181,7 +181,7 @@ class Loop:
         self.saved = time.monotonic()
 
 
-def _shares(counts: list[float]) -> list[float]:
+def shares_of(counts: list[float]) -> list[float]:
     return [round(count / sum(counts), 4) for count in counts]
 
 

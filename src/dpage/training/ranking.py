@@ -30,7 +30,7 @@ from dpage.store import read_model, save_model
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.fit import EXAMPLES
 from dpage.training.learner import Learner
-from dpage.training.loop import Loop
+from dpage.training.loop import Loop, shares_of
 
 MARGIN = 2.0  # by which the good rewrite's loss should be under a faulty one's
 HINGE = 0.5  # the weight of a faulty rewrite's loss, where the good one's is 1
@@ -117,13 +117,14 @@ def train_on_preferences(
     learner.known = pairs.patterns
     progress = Loop(learner, backbone.encode(valid), folder / CHECKPOINT).run()
 
-    patterns = np.array([one.pattern for one in train])
-    shares = (np.bincount(patterns, minlength=learner.decoders) / len(train)).round(4).tolist()
+    assert pairs.measures is not None
+    good = np.unique(pairs.good)
+    patterns, edits = pairs.patterns[good], pairs.measures[good]
+    shares = shares_of(np.bincount(patterns, minlength=learner.decoders).tolist())
     sources = (source for source, _ in groupby(one.source for one in (*valid, *train)))
     # The loop has counted the faulty rewrites as well.
     history = learner.facts() | progress.history() | {"pairs": len(train), "batch_shares": []}
     history["epochs"] = [epoch | {"shares": shares} for epoch in progress.epochs]
     history["examples"] = list(islice(sources, EXAMPLES))
-    edits = np.array([kinds.measure(one.source, one.good) for one in train])
     save_model(folder, backbone, pairs, history, kinds.names(edits, patterns, learner.decoders))
     (folder / CHECKPOINT).unlink()
