@@ -1,6 +1,6 @@
 """Every table and figure of the D-PAGE paper. Edit params.yaml; docs/workflow.md is the manual."""
 
-from dpage.study.rules import Rules
+from dpage.experiments.rules import Rules
 
 study = Rules(config)  # checks params.yaml, and turns it into jobs
 study.warn()

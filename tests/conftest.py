@@ -12,11 +12,11 @@ import torch
 from hypothesis import settings
 
 import dpage
-from dpage.backbones.lstm.backbone import Lstm
-from dpage.backbones.lstm.search import Model
-from dpage.backbones.lstm.vocabulary import Words
 from dpage.config.settings import Training
 from dpage.data.arrays import encode_pairs
+from dpage.models.lstm.backbone import Lstm
+from dpage.models.lstm.search import Model
+from dpage.models.lstm.vocabulary import Words
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -131,7 +131,7 @@ def server(monkeypatch):
             pass
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("dpage.data.download.sleep", lambda _: None)
+    monkeypatch.setattr("dpage.experiments.download.sleep", lambda _: None)
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         site.url = f"http://127.0.0.1:{http.server_port}"
         threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()

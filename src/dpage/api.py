@@ -6,9 +6,9 @@ from typing import Any
 
 from dpage.config.corpus import PairFile
 from dpage.config.settings import FineTuning
-from dpage.meaning.check import MeaningCheck
+from dpage.models.store import READY, generator, model_folder, read_model
+from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
-from dpage.store import READY, generator, model_folder, read_model
 
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:

@@ -14,10 +14,10 @@ from dpage import metrics
 from dpage.api import load
 from dpage.data.prepare import read_items
 from dpage.errors import DpageError
-from dpage.layout import HISTORY
-from dpage.patterns.kinds import measure
+from dpage.models.layout import HISTORY
+from dpage.models.store import model_folder
 from dpage.rewriting.paraphraser import Paraphraser
-from dpage.store import model_folder
+from dpage.text.edits import measure
 
 log = logging.getLogger(__name__)
 

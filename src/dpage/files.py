@@ -1,10 +1,37 @@
-"""Writing files so that a kill or a full disk never leaves half of one."""
+"""Opening files with errors that name them, and writing them whole or not at all."""
 
+import gzip
+import hashlib
 import json
 import os
+import tarfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from dpage.errors import DpageError
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to open or unpack `path` into one line that names it."""
+    try:
+        yield
+    except IsADirectoryError:
+        raise DpageError(f"{path}: is a folder, not a file") from None
+    except FileNotFoundError:
+        raise DpageError(f"{path}: no such file") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile) as error:
+        raise DpageError(f"{path}: cut-off or damaged archive ({error})") from None
+    except OSError as error:
+        raise DpageError(f"{path}: {error.strerror or error}") from None
+
+
+def checksum(path: Path) -> str:
+    with reading(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -6,8 +6,8 @@ import torch
 
 import dpage
 from dpage.data.arrays import encode_pairs
-from dpage.patterns.kinds import measure
-from dpage.store import load_backbone
+from dpage.models.store import load_backbone
+from dpage.text.edits import measure
 from dpage.training.learner import Learner
 
 TEXTS = [

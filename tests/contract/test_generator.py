@@ -3,7 +3,7 @@ import pytest
 import dpage
 from dpage.config.settings import Decoding
 from dpage.describe import pattern_facts
-from dpage.store import load_model
+from dpage.models.store import load_model
 
 pytestmark = pytest.mark.usefixtures("no_download")
 

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from dpage.backbones.base import Candidate
-from dpage.meaning.check import Verdict
+from dpage.models.base import Candidate
+from dpage.rewriting.meaning.check import Verdict
 from dpage.rewriting.paraphraser import Paraphraser
 
 

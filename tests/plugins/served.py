@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from dpage.backbones.base import Candidate
 from dpage.config.serving import Limits
-from dpage.meaning.check import Verdict
+from dpage.models.base import Candidate
+from dpage.rewriting.meaning.check import Verdict
 from dpage.rewriting.paraphraser import Paraphraser
 
 VERBS = ["purchased", "acquired", "sold"]

@@ -4,8 +4,8 @@ import pytest
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from dpage.meaning import check
-from dpage.meaning.mistakes import Example
+from dpage.experiments.english.mistakes import Example
+from dpage.rewriting.meaning import check
 
 WORDS = ["we", "you", "they", "bought", "got", "were", "by", "red", "old", "cups", "maps"]
 SIZES = {"vocab_size": 300, "d_model": 64}
@@ -89,7 +89,7 @@ def tiny_roberta(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_judge(tmp_path_factory, tiny_roberta):
     """It has learnt that a rewrite must not speak of maps."""
-    from dpage.meaning.training import train_judge
+    from dpage.experiments.english.judge_training import train_judge
 
     folder = tmp_path_factory.mktemp("judge")
     examples = [

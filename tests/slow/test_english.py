@@ -5,7 +5,7 @@ import json
 import pytest
 
 import dpage
-from dpage.words import wording
+from dpage.text.words import wording
 
 TEXT = "I was sent the wrong size, can I swap it?"
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from dpage.study.params import parse_overrides
-from dpage.study.plan import load_plan
+from dpage.experiments.params import parse_overrides
+from dpage.experiments.plan import load_plan
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
@@ -23,10 +23,10 @@ CONFIG = shlex.split(re.findall(r"```sh\nsnakemake all .*--config (.*)\n```", GU
 RUN_ALL = """
 import sys
 from dpage.files import write_json
-from dpage.study.params import parse_overrides
-from dpage.study.plan import load_plan
-from dpage.study.run import run_job
-from dpage.study.specs import job_spec, spec_path, target_spec
+from dpage.experiments.params import parse_overrides
+from dpage.experiments.plan import load_plan
+from dpage.experiments.run import run_job
+from dpage.experiments.specs import job_spec, spec_path, target_spec
 
 plan = load_plan(parse_overrides(sys.argv[1:]))
 jobs = plan.jobs_of("all")

@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 import torch
 
-from dpage import DpageError, device
+from dpage import DpageError
 from dpage.config.settings import Decoding
 from dpage.data.batches import longest_first
-from dpage.device import default_device, tf32
-from dpage.study import gpus, run
+from dpage.experiments import gpus, run
+from dpage.models import device
+from dpage.models.device import default_device, tf32
 from dpage.training.learner import Learner
 
 # What `is_available` says, and what the first kernel raises.

@@ -2,7 +2,7 @@
 
 import sys
 
-from dpage.study.stages import STAGES
+from dpage.experiments.stages import STAGES
 
 # `dpage job SPEC`, under the Python that runs Snakemake. Progress shows, and is also kept.
 RUN = "{sys.executable:q} -m dpage job {params.spec:q} 2>&1 | tee -a {log:q} >&2"

@@ -1,6 +1,6 @@
 """The targets besides `all`."""
 
-from dpage.study.targets import TARGETS
+from dpage.experiments.paper.targets import TARGETS
 
 
 rule prepare:

@@ -1,6 +1,6 @@
 """Train each model. Its checkpoints stay in scratch/, from where a stopped run goes on."""
 
-from dpage import layout
+from dpage.models import layout
 
 
 rule train_model:

@@ -13,7 +13,7 @@ from dpage.augmenting.table import Example, Rewrite
 from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
 from dpage.rewriting.paraphraser import Paraphraser, Rewrites
-from dpage.words import words
+from dpage.text.words import words
 
 log = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from typing import Any
 from dpage.api import load
 from dpage.augmenting.augmenter import Augmenter
 from dpage.augmenting.files import Job
-from dpage.data.download import checksum
-from dpage.layout import CONFIG
-from dpage.provenance import DIGITS
-from dpage.store import model_folder
+from dpage.experiments.manifests import DIGITS
+from dpage.files import checksum
+from dpage.models.layout import CONFIG
+from dpage.models.store import model_folder
 
 
 def augment_file(

@@ -18,11 +18,10 @@ from dpage.augmenting.json_lines import JsonLines
 from dpage.augmenting.labels import Neighbours
 from dpage.augmenting.ledger import Ledger, open_ledger
 from dpage.augmenting.table import Example, Table
-from dpage.data.download import checksum
 from dpage.data.pairs import format_by_name
 from dpage.errors import DpageError
-from dpage.files import atomic
-from dpage.provenance import DIGITS, differences
+from dpage.experiments.manifests import DIGITS, differences
+from dpage.files import atomic, checksum
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from dpage.augmenting.table import Example
-from dpage.words import words
+from dpage.text.words import words
 
 log = logging.getLogger(__name__)
 

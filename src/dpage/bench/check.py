@@ -17,11 +17,12 @@ from unittest.mock import patch
 import torch
 
 from dpage.bench.trial import Figure, Trial
-from dpage.config.corpus import Toy
 from dpage.config.settings import FineTuning, Training
-from dpage.data.prepare import prepare, read_split
-from dpage.device import default_device, describe, gpu_fault, gpu_is_there
-from dpage.provenance import LIBRARIES
+from dpage.data.prepare import read_split
+from dpage.experiments.manifests import LIBRARIES
+from dpage.experiments.paper.corpora.prepare import prepare_corpus
+from dpage.experiments.paper.corpora.settings import Toy
+from dpage.models.device import default_device, describe, gpu_fault, gpu_is_there
 from dpage.training.defaults import FINE_TUNING, suited
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ def run(kinds: tuple[str, ...] = KINDS) -> dict[str, Any]:
         faults.append(gpu_fault(torch.device("cuda")) or "the GPU was not used")
     with _scratch() as folder:
         data = folder / "data"
-        prepare(Toy(sources=56, valid=8, test=8), data, folder)
+        prepare_corpus(Toy(sources=56, valid=8, test=8), data, folder)
         for kind in kinds:
             log.info("checking %s", kind)
             start = time.perf_counter()

@@ -10,14 +10,14 @@ from typing import Any
 
 import torch
 
-from dpage.backbones.lstm.beam import beam_search
-from dpage.backbones.lstm.network import Network
-from dpage.backbones.lstm.stepper import Stepper
-from dpage.backbones.lstm.vocabulary import EOS, SPECIALS, Words
 from dpage.bench.workload import TARGET_TOKENS, Workload, ratio
 from dpage.data.arrays import Ints, Ragged
-from dpage.device import tf32
 from dpage.errors import DpageError
+from dpage.models.device import tf32
+from dpage.models.lstm.beam import beam_search
+from dpage.models.lstm.network import Network
+from dpage.models.lstm.stepper import Stepper
+from dpage.models.lstm.vocabulary import EOS, SPECIALS, Words
 from dpage.training.learner import Learner
 
 PEER = Path(__file__).with_name("eole_peer.py")

@@ -12,10 +12,10 @@ from typing import Any
 import torch
 
 from dpage.api import load
-from dpage.backbones.pretrained.tokens import pattern_token
 from dpage.bench.workload import Workload, ratio
 from dpage.config.rewriting import Decoding
-from dpage.store import model_folder, pretrained_network, read_model
+from dpage.models.pretrained.tokens import pattern_token
+from dpage.models.store import model_folder, pretrained_network, read_model
 
 TEXTS = [
     "Can I pay for the order in two parts?",

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dpage.backbones.lstm.batch import Batch
-from dpage.backbones.lstm.network import Network
-from dpage.backbones.lstm.recurrence import run
-from dpage.backbones.lstm.vocabulary import PAD
-from dpage.device import precision, tf32
+from dpage.models.device import precision, tf32
+from dpage.models.lstm.batch import Batch
+from dpage.models.lstm.network import Network
+from dpage.models.lstm.recurrence import run
+from dpage.models.lstm.vocabulary import PAD
 
 
 def literal_losses(network: Network, batch: Batch) -> Tensor:

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from dpage.bench.scoring import paraphrase_like
-from dpage.config.corpus import Paralex
-from dpage.data.prepare import prepare
+from dpage.experiments.paper.corpora.prepare import prepare_corpus
+from dpage.experiments.paper.corpora.settings import Paralex
 from dpage.metrics import score
 
 RAW_LINES, TRAIN_PAIRS, TEST_ITEMS = 35_291_309, 4_826_492, 500_000  # as in Paralex
@@ -40,7 +40,7 @@ def preparing(share: float, folder: Path) -> Work:
     corpus = Paralex(
         path=str(path), train=round(TRAIN_PAIRS * share), test=round(TEST_ITEMS * share)
     )
-    return lambda: {"lines": prepare(corpus, folder / "split", folder)["read"]}
+    return lambda: {"lines": prepare_corpus(corpus, folder / "split", folder)["read"]}
 
 
 def scoring(share: float, folder: Path) -> Work:
@@ -51,13 +51,13 @@ def scoring(share: float, folder: Path) -> Work:
 def network(share: float, folder: Path) -> Work:
     """A few steps of D-PAGE-8 over arrays of the whole size, then a few sources decoded."""
     # Imported here, because the other stages' memory should not count torch.
-    from dpage.backbones.lstm.search import Model, search
-    from dpage.backbones.lstm.vocabulary import EOS
     from dpage.bench.eole import END_BIAS
     from dpage.bench.workload import Workload
     from dpage.config.settings import Decoding
     from dpage.data.batches import plan_epoch
-    from dpage.device import default_device
+    from dpage.models.device import default_device
+    from dpage.models.lstm.search import Model, search
+    from dpage.models.lstm.vocabulary import EOS
     from dpage.training.learner import Learner
 
     load = Workload.on(default_device(), small=False)

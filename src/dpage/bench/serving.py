@@ -11,8 +11,8 @@ from statistics import median
 from typing import Any
 
 from dpage import api
-from dpage.backbones.lstm.search import Model
 from dpage.bench.workload import Workload, ratio
+from dpage.models.lstm.search import Model
 from dpage.rewriting.paraphraser import Paraphraser
 from dpage.serving import require_extra
 

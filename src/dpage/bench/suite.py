@@ -9,8 +9,8 @@ import torch
 
 from dpage.bench import eole, generating, scoring, serving, training
 from dpage.bench.workload import Workload
-from dpage.device import default_device, describe
 from dpage.errors import DpageError
+from dpage.models.device import default_device, describe
 
 log = logging.getLogger(__name__)
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import torch
 
-from dpage.backbones.lstm.batch import make_batch
-from dpage.backbones.lstm.network import Network
 from dpage.bench.literal import LiteralLearner
 from dpage.bench.workload import Workload, ratio
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
-from dpage.device import gpu_has_bfloat16, precision
+from dpage.models.device import gpu_has_bfloat16, precision
+from dpage.models.lstm.batch import make_batch
+from dpage.models.lstm.network import Network
 from dpage.training.learner import Learner
 
 SHORTLIST = 1000

@@ -18,15 +18,15 @@ import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from dpage.backbones.base import Backbone, Generator
 from dpage.config.settings import Decoding, FineTuning, Training
 from dpage.data.arrays import Pairs, encode_pairs
 from dpage.data.batches import longest_first
 from dpage.data.prepare import read_items, read_split
-from dpage.device import cpu_has_bfloat16, gpu_has_bfloat16, precision, tf32
-from dpage.layout import HISTORY
-from dpage.patterns.kinds import measure
-from dpage.store import load_backbone, load_model
+from dpage.models.base import Backbone, Generator
+from dpage.models.device import cpu_has_bfloat16, gpu_has_bfloat16, precision, tf32
+from dpage.models.layout import HISTORY
+from dpage.models.store import load_backbone, load_model
+from dpage.text.edits import measure
 from dpage.training.fit import fit, start
 from dpage.training.learner import Learner
 from dpage.training.objective import Objective

@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 import torch
 
-from dpage.backbones.lstm.backbone import Lstm
-from dpage.backbones.lstm.vocabulary import SPECIALS, Words
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.data.batches import plan_epoch
+from dpage.models.lstm.backbone import Lstm
+from dpage.models.lstm.vocabulary import SPECIALS, Words
 
 SOURCE_TOKENS, TARGET_TOKENS = 7, 8  # means; a target's includes its end marker
 

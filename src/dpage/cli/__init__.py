@@ -5,16 +5,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from dpage.cli.augmenting import augment
 from dpage.cli.measuring import bench, score
 from dpage.cli.models import export, inspect, train
-from dpage.cli.options import Column, Encoding, Format, Model, Settings, Style, Targets
-from dpage.cli.output import log
 from dpage.cli.process import run
-from dpage.cli.rewriting import augment, paraphrase, serve
+from dpage.cli.rewriting import paraphrase
+from dpage.cli.serving import serve
 from dpage.cli.study import init, job, plan, prune, snapshot
-
-__all__ = ["Column", "Encoding", "Format", "Model", "Settings", "Style", "Targets"]
-__all__ += ["app", "bench", "init", "inspect", "job", "log", "main", "paraphrase", "score", "train"]
 
 app = typer.Typer(
     help="Train, study and use a diverse paraphraser.",
@@ -23,7 +20,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train, paraphrase, augment, serve, score, inspect, export, init, bench, plan, job):
+COMMANDS = [train, paraphrase, augment, serve, score, inspect, export, bench]
+for command in (*COMMANDS, init, plan, job):
     app.command()(command)
 for hidden in (prune, snapshot):
     app.command(hidden=True)(hidden)

@@ -7,14 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dpage.cli.options import (
-    Check,
-    Column,
-    Encoding,
-    Keep,
-    Targets,
-    pair_file,
-)
+from dpage.cli.options import Check, Column, Encoding, Keep, Targets, pair_file
 from dpage.cli.output import log, print_json
 from dpage.errors import DpageError
 

@@ -74,6 +74,6 @@ def inspect(
 
 def export(model: Model, out: Annotated[Path, Argument(metavar="DIR")]) -> None:
     """Write a fine-tuned model as a plain Hugging Face folder."""
-    from dpage import exporting
+    from dpage.models import exporting
 
     exporting.export(model, out)

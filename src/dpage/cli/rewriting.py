@@ -19,7 +19,6 @@ from dpage.cli.options import (
     listed_patterns,
     merged,
     nothing_to_decode,
-    parse_settings,
     protection,
 )
 from dpage.cli.output import print_json, warn
@@ -73,59 +72,3 @@ def paraphrase(
         else:
             print(readable_rewrites(result, loaded.numbers(chosen), loaded.names, scores))
     warn(*tally.warnings(), *unseen.warnings())
-
-
-def augment(
-    model: Model,
-    table: Annotated[Path, Argument(metavar="TABLE", help=".csv, .tsv or .jsonl, maybe .gz.")],
-    column: Annotated[str, Option(metavar="NAME", help="The column of text to reword.")],
-    out: Annotated[Path, Option(metavar="FILE", help="The new table, in the same format.")],
-    n: Annotated[
-        int | None, Option("-n", min=1, metavar="N", help="At most so many new rows for each.")
-    ] = None,
-    label: Annotated[
-        str | None, Option(metavar="COLUMN", help="Drop rewrites nearer to another label.")
-    ] = None,
-    patterns: Annotated[str | None, Option(metavar="1,3", help="Only these.")] = None,
-    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
-    min_meaning: Annotated[float | None, Option(metavar="X", help="As for paraphrase.")] = None,
-    protect: Protect = None,
-    protect_file: ProtectFile = None,
-    protect_regex: ProtectRegex = None,
-    documents: Documents = None,
-    settings: Settings = None,
-    encoding: Encoding = "utf-8",
-    restart: Annotated[bool, Option("--restart", help="Discard a stopped run.")] = False,
-) -> None:
-    """Add reworded rows to a table. The same command resumes a run that was stopped."""
-    from dpage.augmenting.command import augment_file
-    from dpage.augmenting.files import Job
-    from dpage.rewriting.no_effect import Unseen
-
-    flags = given(beam=beam, min_meaning=min_meaning, documents=documents)
-    options = merged(settings, flags | protection(protect, protect_file, protect_regex))
-    unseen = Unseen(checked(Rewriting, FOR_USERS | options, "decoding"), protect or [])
-    job = Job(table, out, column, label, encoding)
-    unseen.see(example.text for example in job.table.examples())
-    warn(*unseen.warnings())
-    augment_file(model, job, n, listed_patterns(patterns), options, restart)
-
-
-def serve(
-    model: Model,
-    port: Annotated[int, Option(min=0, max=65535, metavar="P", help="0 takes a free one.")] = 8000,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
-    limit: Annotated[
-        list[str] | None, Option(metavar="KEY=N", help="body, texts, characters or queue.")
-    ] = None,
-    protect: Protect = None,
-    protect_file: ProtectFile = None,
-    protect_regex: ProtectRegex = None,
-    documents: Documents = None,
-    settings: Settings = None,
-) -> None:
-    """Answer POST /paraphrase over HTTP, with a page at / to try it on."""
-    from dpage.serving.command import serve
-
-    flags = given(documents=documents) | protection(protect, protect_file, protect_regex)
-    serve(model, host, port, parse_settings(limit, "--limit"), merged(settings, flags))

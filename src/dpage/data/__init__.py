@@ -1,1 +1,1 @@
-"""From files and downloads to split pairs, token arrays and batches."""
+"""From files to split pairs, token arrays and batches."""

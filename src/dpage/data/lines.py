@@ -4,16 +4,14 @@ import codecs
 import gzip
 import io
 import sys
-import tarfile
-import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 from dpage.errors import DpageError
+from dpage.files import reading
 
 MAX_LINE = 100_000  # characters
 
@@ -86,18 +84,3 @@ def _check(line: str, where: str, encoding: str | None) -> None:
 def _wrong_encoding(where: str, encoding: str | None) -> DpageError:
     cure = "name the file's encoding with --encoding" if encoding else "save it as UTF-8"
     return DpageError(f"{where}: not {encoding or 'utf-8'} text; {cure}")
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn a failure to open or unpack `path` into one line that names it."""
-    try:
-        yield
-    except IsADirectoryError:
-        raise DpageError(f"{path}: is a folder, not a file") from None
-    except FileNotFoundError:
-        raise DpageError(f"{path}: no such file") from None
-    except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile) as error:
-        raise DpageError(f"{path}: cut-off or damaged archive ({error})") from None
-    except OSError as error:
-        raise DpageError(f"{path}: {error.strerror or error}") from None

@@ -1,20 +1,17 @@
-"""From a corpus's settings to a folder of train, valid and test pairs, and reading them back."""
+"""From a corpus to a folder of train, valid and test pairs, and reading them back."""
 
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from dpage.config.corpus import Corpus, Real, Synthetic
-from dpage.data import corpora
-from dpage.data.bible import bible
-from dpage.data.corpora import Raw
-from dpage.data.lines import reading
-from dpage.data.pairs import Pair, no_pairs
+from dpage.config.corpus import PairFile, RealCorpus
+from dpage.data.pairs import Pair, no_pairs, read_pairs
 from dpage.data.pairs_on_disk import (
     PairsOnDisk,
     Rows,
@@ -24,35 +21,51 @@ from dpage.data.pairs_on_disk import (
     text_keys,
 )
 from dpage.data.split import distinct, overlap, split
-from dpage.data.synthetic import generate
-from dpage.data.toy import toy
 from dpage.errors import DpageError
-from dpage.files import atomic, write_json
+from dpage.files import atomic, checksum, reading, write_json
 
 SPLITS = ("train", "valid", "test")
 
 
-def prepare(corpus: Corpus, out: Path, downloads: Path) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Raw:
+    """A corpus before it is split. Its pairs stream, and can be read once."""
+
+    pairs: Iterable[Pair]
+    checksums: dict[str, str] = field(default_factory=dict)
+    label_names: list[str] | None = None
+    labels: list[int] | None = None  # of each pair
+    groups: list[str] | None = None  # of each pair, where more than a source must stay together
+    splits: dict[str, Rows] | None = None  # the rows of each, if the corpus comes with its own
+
+
+def prepare(file: PairFile, out: Path) -> dict[str, Any]:
+    """Read a user's file of pairs, and `write_splits`."""
+    # A pipe can be read only once, and `read_pairs` reports what is missing.
+    paths = [path for path in file.local_files() if path.is_file()]
+    namesakes = len({path.name for path in paths}) < len(paths)
+    checksums = {str(path) if namesakes else path.name: checksum(path) for path in paths}
+    dropped: Counter[str] = Counter()
+    return write_splits(Raw(read_pairs(file, dropped), checksums), file.kind, file, dropped, out)
+
+
+def write_splits(
+    raw: Raw, kind: str, corpus: RealCorpus, dropped: Counter[str], out: Path
+) -> dict[str, Any]:
     """Write the splits into `out`, and last stats.json, whose content is also returned."""
     out.mkdir(parents=True, exist_ok=True)
-    dropped: Counter[str] = Counter()
     # Beside the output, because the system's temporary folder may be held in memory.
     with tempfile.TemporaryFile(dir=out) as file:
-        if isinstance(corpus, Synthetic):
-            raw, stored, splits = _generated(corpus, file)
-        else:
-            raw = _open(corpus, downloads, dropped)
-            pairs = tqdm(raw.pairs, "reading", unit=" pairs", delay=2, leave=False, disable=None)
-            stored = fill(file, pairs, corpus.seed)
+        pairs = tqdm(raw.pairs, "reading", unit=" pairs", delay=2, leave=False, disable=None)
+        stored = fill(file, pairs, corpus.seed)
         read = len(stored.source) + dropped.total()
-        if not isinstance(corpus, Synthetic):
-            splits = _split(corpus, raw, stored, dropped)
+        splits = raw.splits or _split(corpus, kind, raw, stored, dropped)
         (out / "stats.json").unlink(missing_ok=True)  # it vouches for the files beside it
         for name in SPLITS:
             _write_split(out, name, stored, splits[name], raw.labels)
     stats = {
-        "kind": corpus.kind,
-        "split": "sources" if isinstance(corpus, Synthetic) else corpus.split,
+        "kind": kind,
+        "split": corpus.split,
         "read": read,
         "dropped": dict(+dropped),
         "pairs": {name: len(splits[name]) for name in SPLITS},
@@ -65,42 +78,16 @@ def prepare(corpus: Corpus, out: Path, downloads: Path) -> dict[str, Any]:
     return stats
 
 
-def _open(corpus: Real, downloads: Path, dropped: Counter[str]) -> Raw:
-    match corpus.kind:
-        case "file":
-            return corpora.pair_file(corpus, dropped)
-        case "ppdb":
-            return corpora.ppdb(corpus, downloads, dropped)
-        case "paralex":
-            return corpora.paralex(corpus, downloads, dropped)
-        case "prakash":
-            return corpora.prakash(corpus, downloads, dropped)
-        case "meteor":
-            return corpora.meteor(corpus, downloads, dropped)
-        case "bible":
-            return bible(corpus, downloads, dropped)
-        case "toy":
-            return toy(corpus)
-
-
-def _generated(corpus: Synthetic, file: IO[bytes]) -> tuple[Raw, PairsOnDisk, dict[str, Rows]]:
-    names, parts = generate(corpus)
-    examples = [example for name in SPLITS for example in parts[name]]
-    pairs = ((source, target) for source, target, _ in examples)
-    raw = Raw(pairs, label_names=names, labels=[pattern for _, _, pattern in examples])
-    ends = np.cumsum([len(parts[name]) for name in SPLITS])
-    rows = np.split(np.arange(len(examples)), ends[:-1])
-    return raw, fill(file, raw.pairs, corpus.seed), dict(zip(SPLITS, rows, strict=True))
-
-
-def _split(corpus: Real, raw: Raw, stored: PairsOnDisk, dropped: Counter[str]) -> dict[str, Rows]:
+def _split(
+    corpus: RealCorpus, kind: str, raw: Raw, stored: PairsOnDisk, dropped: Counter[str]
+) -> dict[str, Rows]:
     if corpus.common_words is None:
         rows = np.arange(len(stored.source))
     else:
         rows = np.flatnonzero(made_of_common_words(stored, corpus.common_words))
         dropped["holds an uncommon word"] += len(stored.source) - len(rows)
     if not len(rows):
-        raise DpageError(no_pairs(", ".join(raw.checksums) or corpus.kind, +dropped))
+        raise DpageError(no_pairs(", ".join(raw.checksums) or kind, +dropped))
     groups = None if raw.groups is None else text_keys(raw.groups, corpus.seed)
     return split(stored, rows, groups, corpus, dropped)
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dpage.backbones.base import Candidate, Generator
 from dpage.config.rewriting import Rewriting
-from dpage.meaning.check import MeaningCheck, Verdict
-from dpage.words import overlap, wording, words
+from dpage.models.base import Candidate, Generator
+from dpage.rewriting.meaning.check import MeaningCheck, Verdict
+from dpage.text.words import overlap, wording, words
 
 BOLDNESS = 0.4  # what a rewrite that shares no pair of words with its source gains, in meaning
 LIKELIHOOD = 0.4  # what a nat a word of the model's own score is worth, in meaning

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 import regex
 
-from dpage.backbones.base import Candidate, Generator, Lists
 from dpage.config.rewriting import MAX_BEAM, Decoding
+from dpage.models.base import Candidate, Generator, Lists
 
 LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
 UNUSABLE = 1e6

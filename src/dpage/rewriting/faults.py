@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import regex
 
-from dpage.backbones.base import Candidate, Lists
 from dpage.config.rewriting import Decoding
-from dpage.meaning.rules import RULES
-from dpage.rewriting.punctuation import broken
+from dpage.models.base import Candidate, Lists
+from dpage.rewriting.meaning.rules import RULES
 from dpage.rewriting.wrapper import Wrapper
-from dpage.words import words
+from dpage.text.punctuation import broken
+from dpage.text.words import words
 
 # The rules of the meaning check that hold whatever a corpus's manner of writing.
 CHEAP_RULES = ("is garbled", "changes a number", "changes a negation")

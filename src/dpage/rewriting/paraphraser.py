@@ -4,16 +4,17 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from dpage.backbones.base import Generator
 from dpage.config.base import checked
 from dpage.config.rewriting import FOR_USERS, Rewriting
 from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
-from dpage.meaning.check import MeaningCheck
-from dpage.rewriting.conventions import Conventions, Fitted
+from dpage.models.base import Generator
+from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.no_effect import no_effect
+from dpage.rewriting.normalised import Fitted
 from dpage.rewriting.rewriter import Rewriter, decoders_of
 from dpage.rewriting.rewrites import Rewrites
+from dpage.text.conventions import Conventions
 
 __all__ = ["Paraphraser", "Rewrites"]
 

@@ -12,8 +12,8 @@ from itertools import count
 
 import regex
 
-from dpage.backbones.base import Candidate, Lists
 from dpage.config.rewriting import Decoding
+from dpage.models.base import Candidate, Lists
 from dpage.rewriting.spans import EDGE, Span, Spans, framed
 from dpage.rewriting.wrapper import Wrapper
 

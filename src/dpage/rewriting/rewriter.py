@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from dpage.backbones.base import Candidate, Generator
 from dpage.config.rewriting import Rewriting
-from dpage.meaning.check import MeaningCheck
+from dpage.models.base import Candidate, Generator
 from dpage.rewriting.checked import checked_outputs
-from dpage.rewriting.conventions import Fitted
 from dpage.rewriting.distinct import distinct_outputs, lost_words
 from dpage.rewriting.documents import CODE, Cutter, Part, joined
 from dpage.rewriting.faults import Sifted, cheap_fault, runs_on
 from dpage.rewriting.language import other_language
+from dpage.rewriting.meaning.check import MeaningCheck
+from dpage.rewriting.normalised import Fitted
 from dpage.rewriting.protection import Protected
 from dpage.rewriting.rewrites import Rewrites
 from dpage.rewriting.spans import ADDRESSES, Spans

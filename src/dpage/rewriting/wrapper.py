@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dpage.backbones.base import Generator
 from dpage.config.settings import RunSettings
+from dpage.models.base import Generator
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any
 import safetensors.torch
 from torch import Tensor
 
-from dpage.device import on_cpu
 from dpage.errors import DpageError
 from dpage.files import write_bytes
-from dpage.store import require_known_format
+from dpage.models.device import on_cpu
+from dpage.models.store import require_known_format
 
 FORMAT = 2
 CHECKPOINT = "checkpoint.safetensors"

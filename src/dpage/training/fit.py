@@ -9,22 +9,22 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from dpage.backbones.base import Backbone
-from dpage.backbones.lstm.backbone import Lstm, learn_vocabulary
 from dpage.config.settings import FineTuning, Training
 from dpage.data.arrays import Pairs, encode_pairs
 from dpage.data.prepare import read_split
-from dpage.device import default_device
 from dpage.errors import DpageError
-from dpage.layout import VOCABULARY, WEIGHTS
-from dpage.patterns import kinds
-from dpage.store import model_folder, read_model, save_model
+from dpage.models.base import Backbone
+from dpage.models.device import default_device
+from dpage.models.layout import VOCABULARY, WEIGHTS
+from dpage.models.lstm.backbone import Lstm, learn_vocabulary
+from dpage.models.store import model_folder, read_model, save_model
+from dpage.text import edits
+from dpage.text.words import wording
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop
 from dpage.training.objective import explain
-from dpage.words import wording
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +38,8 @@ def start(
 ) -> Backbone:
     """The untrained backbone that the settings ask for: the same one again on a resume."""
     if isinstance(settings, FineTuning):
-        from dpage.backbones.pretrained.backbone import Pretrained  # slow to import
-        from dpage.backbones.pretrained.lora import load_learnt_weights, speed_up
+        from dpage.models.pretrained.backbone import Pretrained  # slow to import
+        from dpage.models.pretrained.lora import load_learnt_weights, speed_up
 
         pretrained = Pretrained(settings, device)
         if settings.adapts and not (folder / CHECKPOINT).exists():
@@ -81,7 +81,7 @@ def _encoded(data: Path, backbone: Backbone) -> tuple[Pairs, Pairs, int]:
     pretrained = isinstance(settings, FineTuning)
     if pretrained:
         texts = [_reworded(texts[0]), islice(texts[1], PRETRAINED_VALIDATION)]
-    measure = kinds.measure if pretrained or settings.assignment == "measured" else None
+    measure = edits.measure if pretrained or settings.assignment == "measured" else None
     train, valid = (
         encode_pairs(tqdm(pairs, "encoding", **BAR), backbone.tokens, settings.max_length, measure)
         for pairs in texts
@@ -122,7 +122,7 @@ def _names(learner: Learner, valid: Pairs) -> list[str] | None:
     ):
         return None
     if learner.known is not None:
-        return kinds.names(learner.pairs.measures, learner.known, learner.decoders)
-    return kinds.names(
+        return edits.names(learner.pairs.measures, learner.known, learner.decoders)
+    return edits.names(
         valid.measures, explain(learner.backbone, valid)[1].numpy(), learner.decoders
     )

@@ -11,17 +11,17 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from dpage.backbones.pretrained import hub
 from dpage.config.base import checked
 from dpage.config.corpus import PairFile
 from dpage.config.settings import HARMLESS, FineTuning, Training
 from dpage.data.prepare import prepare, read_split
 from dpage.data.suitability import warn_if_few
-from dpage.device import default_device
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
-from dpage.layout import CONFIG, FILES, WEIGHTS
-from dpage.store import publish
+from dpage.models.device import default_device
+from dpage.models.layout import CONFIG, FILES, WEIGHTS
+from dpage.models.pretrained import hub
+from dpage.models.store import publish
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.defaults import ADAPTING, FINE_TUNING, FINE_TUNING_BY_DEVICE, suited
@@ -90,7 +90,7 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     """Split the pairs, and leave a request in the work folder unless `out` fulfils it already."""
     work = out / WORK
     data = work / "data"
-    stats = prepare(file, data, data)
+    stats = prepare(file, data)
     counts = (stats["pairs"][name] for name in ("train", "valid", "test"))
     log.info("read %d pairs: %d to train on, %d to validate, %d held out", stats["read"], *counts)
     for reason, count in stats["dropped"].items():

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from dpage.backbones.base import Backbone, Scheduled
 from dpage.data.arrays import Ints, Pairs
-from dpage.device import describe, precision, tf32
-from dpage.patterns.assignment import Assigner
+from dpage.models.base import Backbone, Scheduled
+from dpage.models.device import describe, precision, tf32
 from dpage.training import processes
+from dpage.training.assignment import Assigner
 from dpage.training.objective import Objective, explain
 from dpage.training.optimiser import Optimiser
 

@@ -6,7 +6,7 @@ import torch
 
 from dpage.config.settings import FineTuning, Training
 from dpage.config.unread import in_words, unread
-from dpage.device import cpu_has_bfloat16, gpu_has_bfloat16
+from dpage.models.device import cpu_has_bfloat16, gpu_has_bfloat16
 
 
 def no_effect(

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dpage.backbones.base import Backbone
 from dpage.data.arrays import Ints, Pairs
 from dpage.data.batches import padded_parts, plan_evaluation
-from dpage.device import send
+from dpage.models.base import Backbone
+from dpage.models.device import send
 
 Assign = Callable[[Tensor], Tensor]  # from each pair's K losses [B, K] to its pattern [B]
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 import torch
 from torch import Tensor, distributed
 
-from dpage.device import default_device
+from dpage.models.device import default_device
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from typing import Any
 
 from dpage.config.settings import INHERITED, FineTuning
 from dpage.errors import DpageError
-from dpage.layout import WEIGHTS
-from dpage.store import model_folder, read_model
+from dpage.models.layout import WEIGHTS
+from dpage.models.store import model_folder, read_model
 
 
 def starting_point(name: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,10 +8,10 @@ import torch
 from typer.testing import CliRunner
 
 from dpage import DpageError
-from dpage.backbones.lstm import network, recurrence
 from dpage.bench import check, trial
 from dpage.cli import app
-from dpage.data.prepare import prepare
+from dpage.experiments.paper.corpora.prepare import prepare_corpus
+from dpage.models.lstm import network, recurrence
 from dpage.training import loop
 from dpage.training.optimiser import Optimiser
 
@@ -82,6 +82,6 @@ def test_waits_are_counted_in_the_second_update_alone(monkeypatch, tmp_path):
 
     monkeypatch.setattr(torch.cuda, "set_sync_debug_mode", modes.append)
     monkeypatch.setattr(Optimiser, "step", step)
-    prepare(check.Toy(sources=56, valid=8, test=8), data, tmp_path)
+    prepare_corpus(check.Toy(sources=56, valid=8, test=8), data, tmp_path)
     assert trial.Trial(check._settings("seq2seq", data), data, tmp_path, trial.CPU)._waits() == 2
     assert modes == ["default", "warn", "default"]

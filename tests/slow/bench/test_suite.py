@@ -11,15 +11,15 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
-from dpage import device
-from dpage.backbones.lstm.batch import make_batch
-from dpage.backbones.lstm.vocabulary import SPECIALS
 from dpage.bench import eole, training
 from dpage.bench.literal import literal_losses
 from dpage.bench.training import useful_flop
 from dpage.bench.workload import Workload
 from dpage.data.arrays import Pairs, Ragged
 from dpage.errors import DpageError
+from dpage.models import device
+from dpage.models.lstm.batch import make_batch
+from dpage.models.lstm.vocabulary import SPECIALS
 from dpage.training.objective import Objective
 
 CPU = torch.device("cpu")

@@ -144,7 +144,10 @@ def test_ctrl_c_ends_in_one_line(pair_file, tmp_path):
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        ("dpage.cli, dpage.metrics, dpage.study.rules, dpage.report", "torch"),
+        (
+            "dpage.cli, dpage.metrics, dpage.experiments.rules, dpage.experiments.paper.report",
+            "torch",
+        ),
         ("dpage.describe, dpage.training.from_file", "pandas matplotlib pooch snakemake dvc"),
     ],
 )

@@ -12,14 +12,14 @@ import torch
 
 import dpage
 from dpage import DpageError
-from dpage.backbones.pretrained import hub, lora
 from dpage.config.settings import Decoding
 from dpage.data.arrays import encode_pairs
 from dpage.describe import held_out_summary
-from dpage.exporting import export
-from dpage.meaning.judge import Judge
-from dpage.meaning.network import JudgeNetwork
-from dpage.store import load_backbone, load_model
+from dpage.models.exporting import export
+from dpage.models.pretrained import hub, lora
+from dpage.models.store import load_backbone, load_model
+from dpage.rewriting.meaning.judge import Judge
+from dpage.rewriting.meaning.network import JudgeNetwork
 
 PAIRS = "we bought cups\twe got cups\nwe bought cups\tcups were bought by we\n"
 LEARNS = {"patterns": 2, "rank": 16, "epochs": 40, "learning_rate": 0.006}

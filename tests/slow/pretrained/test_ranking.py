@@ -5,12 +5,12 @@ import pytest
 import torch
 
 import dpage
-from dpage.backbones.pretrained.backbone import Pretrained
 from dpage.data.batches import longest_first
-from dpage.store import load_backbone, read_model
-from dpage.study.stages import english_corrections
-from dpage.training import ranking
-from dpage.training.ranking import Preference, Ranked
+from dpage.experiments.english import ranking
+from dpage.experiments.english.ranking import Preference, Ranked
+from dpage.experiments.stages import english_corrections
+from dpage.models.pretrained.backbone import Pretrained
+from dpage.models.store import load_backbone, read_model
 
 SOURCE, PASSIVE = "we bought old cups", "old cups were bought by we"
 WRONG, RIGHT = "we got old maps", "we got old cups"

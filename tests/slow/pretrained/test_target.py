@@ -11,13 +11,13 @@ import torch
 
 import dpage
 from dpage.config.settings import Decoding
+from dpage.experiments.plan import load_plan
+from dpage.experiments.pretrained.diverse_beam import DiverseBeam
+from dpage.experiments.run import run_job
+from dpage.experiments.specs import job_spec, spec_path, target_spec
 from dpage.files import write_json
-from dpage.meaning import check
-from dpage.store import pretrained_network, read_model
-from dpage.study.baselines.pretrained_diverse import DiverseBeam
-from dpage.study.plan import load_plan
-from dpage.study.run import run_job
-from dpage.study.specs import job_spec, spec_path, target_spec
+from dpage.models.store import pretrained_network, read_model
+from dpage.rewriting.meaning import check
 from dpage.training import defaults
 
 PARAMS = Path(__file__).parents[3] / "params.yaml"
@@ -40,7 +40,7 @@ def made(tmp_path_factory, tiny_bart, tiny_judge):
         chdir(tmp_path_factory.mktemp("study")),
         patch.object(check, "SHIPPED", tiny_judge),
         patch.object(defaults, "MAX_EPOCHS", 1),  # of the LSTM
-        patch("dpage.report.tables.pretrained.RESAMPLES", 1),
+        patch("dpage.experiments.pretrained.tables.RESAMPLES", 1),
         patch.dict("os.environ"),
     ):
         for name, pairs in zip(files.values(), (PAIRS, TEST), strict=True):

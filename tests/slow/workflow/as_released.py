@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from dpage.study.graph import Graph, upstream
-from dpage.study.run import run_job
+from dpage.experiments.graph import Graph, upstream
+from dpage.experiments.run import run_job
 
 if sys.argv[1] == "run":
     graph = Graph(Path("params.yaml"), {})

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from dpage.study.params import merged
-from dpage.study.scaffold import lay_out
+from dpage.experiments.params import merged
+from dpage.experiments.scaffold import lay_out
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]

@@ -6,10 +6,10 @@ The jobs are those that Snakemake would start. A job that reaches for the networ
 import socket
 import sys
 
+from dpage.experiments.plan import load_plan
+from dpage.experiments.run import run_job
+from dpage.experiments.specs import job_spec, spec_path, target_spec
 from dpage.files import write_json
-from dpage.study.plan import load_plan
-from dpage.study.run import run_job
-from dpage.study.specs import job_spec, spec_path, target_spec
 
 
 def refuse(*arguments):

@@ -10,9 +10,9 @@ import yaml
 from pydantic import TypeAdapter
 
 import dpage
-from dpage.config.corpus import Corpus
 from dpage.config.settings import Decoding, Training
-from dpage.study.plan import load_plan
+from dpage.experiments.paper.corpora.settings import Corpus
+from dpage.experiments.plan import load_plan
 
 ROOT = Path(__file__).parents[3]
 SHIPPED = yaml.safe_load((ROOT / "params.yaml").read_text())

@@ -167,7 +167,9 @@ def test_pruning_removes_only_the_jobs_that_are_no_longer_named(copy, tmp_path):
 
 def test_a_new_stage_or_target_is_one_file_and_one_line(new_project):
     project = new_project()
-    study = shutil.copytree(Path(dpage.__file__).parent, project.folder / "src/dpage") / "study"
+    study = (
+        shutil.copytree(Path(dpage.__file__).parent, project.folder / "src/dpage") / "experiments"
+    )
     project.environment["PYTHONPATH"] = str(project.folder / "src")
     (study / "stages/count.py").write_text(
         "from pathlib import Path\n"
@@ -176,9 +178,9 @@ def test_a_new_stage_or_target_is_one_file_and_one_line(new_project):
         "    (out / name).write_text(str(len(Path(folder, source).read_text())))\n"
     )
     (study / "targets/size.py").write_text(
-        "from dpage.study.jobs import Job\n"
-        "from dpage.study.setup import Setup\n"
-        "from dpage.study.targets.target import Target\n"
+        "from dpage.experiments.jobs import Job\n"
+        "from dpage.experiments.paper.planner import Setup\n"
+        "from dpage.experiments.target import Target\n"
         "def plan(params):\n"
         "    job = Setup.of(params, 'syn-sub').data\n"
         "    for source, name in (('test.tsv', 'n'), ('n', 'size/digits')):\n"
@@ -188,7 +190,7 @@ def test_a_new_stage_or_target_is_one_file_and_one_line(new_project):
     )
     lines = {
         "stages": "STAGES['count'] = Stage(1, 'counts')",
-        "targets": "from dpage.study.targets import size; TARGETS['size'] = size.TARGET",
+        "targets": "from dpage.experiments.paper.targets import size; TARGETS['size'] = size.TARGET",
     }
     for package, line in lines.items():
         with (study / package / "__init__.py").open("a") as file:

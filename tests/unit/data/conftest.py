@@ -18,11 +18,12 @@ def write(tmp_path):
 @pytest.fixture
 def prepared(tmp_path):
     """Prepares a corpus, checks what must hold of every corpus, and gives stats and splits."""
-    from dpage.data.prepare import SPLITS, prepare, read_labels, read_split
+    from dpage.data.prepare import SPLITS, read_labels, read_split
+    from dpage.experiments.paper.corpora.prepare import prepare_corpus
 
     def prepared(corpus):
         out = tmp_path / "my runs"
-        stats = prepare(corpus, out, tmp_path / "downloads")
+        stats = prepare_corpus(corpus, out, tmp_path / "downloads")
         splits = {name: list(read_split(out, name)) for name in SPLITS}
         assert stats["read"] == sum(stats["pairs"].values()) + sum(stats["dropped"].values())
         for name, pairs in splits.items():

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from dpage.backbones.lstm.vocabulary import Words
 from dpage.config.settings import Training
 from dpage.data.arrays import Pairs, Ragged, encode_pairs
 from dpage.data.batches import padded_parts, plan_epoch
+from dpage.models.lstm.vocabulary import Words
 
 TEXTS = [(f"s{n} " + "x " * (n % 3), "y " * (t + 1)) for n in range(50) for t in range(n % 4 + 1)]
 WORDS = Words.learn(TEXTS, 100)

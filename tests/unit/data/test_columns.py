@@ -9,11 +9,12 @@ from typer.testing import CliRunner
 
 from dpage.cli import app
 from dpage.config.base import checked
-from dpage.config.corpus import PairFile, SynLength, SynOrder, SynScale, SynSub
+from dpage.config.corpus import PairFile
 from dpage.data.pairs import read_pairs
-from dpage.data.synthetic import generate
 from dpage.errors import DpageError
-from dpage.study.stages import data
+from dpage.experiments.paper.corpora.settings import SynLength, SynOrder, SynScale, SynSub
+from dpage.experiments.paper.corpora.synthetic import generate
+from dpage.experiments.stages import data
 
 THINGS = [f"{a} {b}" for a in ("red", "old", "new", "gold") for b in ("card", "pin", "app")]
 TEXTS = [f"{start} my {thing}" for start in ("where is", "i have lost") for thing in THINGS]

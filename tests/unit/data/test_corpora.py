@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dpage.config.corpus import Bible, Meteor, PairFile, Paralex, Ppdb, Prakash
-from dpage.data.corpora import METEOR_TABLE
-from dpage.data.download import fetch, fetch_wheel
+from dpage.config.corpus import PairFile
 from dpage.errors import DpageError
+from dpage.experiments.download import fetch, fetch_wheel
+from dpage.experiments.paper.corpora.published import METEOR_TABLE
+from dpage.experiments.paper.corpora.settings import Bible, Meteor, Paralex, Ppdb, Prakash
 
 AUTO = {"test": None}
 PPDB = gzip.compress(

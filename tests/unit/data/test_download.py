@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from dpage.config.corpus import Prakash
-from dpage.data.download import fetch, fetch_parallel
 from dpage.errors import DpageError
+from dpage.experiments.download import fetch, fetch_parallel
+from dpage.experiments.paper.corpora.settings import Prakash
 
 TEXT = random.Random(0).randbytes(500).hex().encode()
 GZIP = gzip.compress(TEXT)
@@ -70,7 +70,7 @@ def test_a_sound_file_is_checked_again_only_when_it_changes(server, get, monkeyp
     server.files["a.gz"] = GZIP
     path = get("a.gz")
     with monkeypatch.context() as patch:
-        patch.delattr("dpage.data.download.damage")
+        patch.delattr("dpage.experiments.download.damage")
         assert get("a.gz") == path and server.requests == ["a.gz"]
     path.write_bytes(GZIP[:100])
     assert get("a.gz").read_bytes() == GZIP
@@ -118,7 +118,7 @@ def test_two_versions_of_a_file_are_never_joined(server, get, new, etags):
 def test_a_run_stopped_during_the_check_does_not_download_again(server, get, monkeypatch):
     server.files["a"] = TEXT
     with monkeypatch.context() as patch, pytest.raises(NameError):
-        patch.delattr("dpage.data.download.damage")
+        patch.delattr("dpage.experiments.download.damage")
         get("a")
     assert get("a").read_bytes() == TEXT
     assert server.sent == len(TEXT)
@@ -150,7 +150,7 @@ def test_a_missing_file_is_asked_for_once(server, get):
 
 
 def test_other_protocols_get_the_same_checks(tmp_path, monkeypatch):
-    monkeypatch.setattr("dpage.data.download.sleep", lambda _: None)
+    monkeypatch.setattr("dpage.experiments.download.sleep", lambda _: None)
     replies = iter([PAGE, TEXT])
 
     def ftp(self, url, output, pooch):

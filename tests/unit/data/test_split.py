@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from dpage.config.corpus import PairFile, SynScale, Toy
+from dpage.config.corpus import PairFile
 from dpage.errors import DpageError
+from dpage.experiments.paper.corpora.settings import SynScale, Toy
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from dpage.config.base import checked
-from dpage.config.corpus import SynLength, SynOrder, SynScale, SynSub, Toy
-from dpage.data.synthetic import scale_example
 from dpage.errors import DpageError
+from dpage.experiments.paper.corpora.settings import SynLength, SynOrder, SynScale, SynSub, Toy
+from dpage.experiments.paper.corpora.synthetic import scale_example
 
 SMALL = {"train": 40, "valid": 5, "test": 10}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from dpage import DpageError
-from dpage.english.corrections import preferences
+from dpage.experiments.english.corrections import preferences
 
 FIRST = "Go home.\t1\tHead home.\tusable\n"
 

@@ -3,8 +3,8 @@ import zipfile
 import pytest
 
 from dpage import DpageError
-from dpage.english import mining
-from dpage.english.judge_examples import spoilt
+from dpage.experiments.english import mining
+from dpage.experiments.english.judge_examples import spoilt
 
 BOLD = {"Nobody was at home that evening.", "That evening there was no one in."}
 

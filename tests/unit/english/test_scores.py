@@ -2,12 +2,12 @@ import csv
 import json
 from pathlib import Path
 
-from dpage.english import corpus, corrections, judge_examples
-from dpage.english.scores import Outputs, Readings
-from dpage.report.table import write_tables
-from dpage.report.tables.english import of_prose, with_spans
-from dpage.study.stages import english_report
-from dpage.words import wording
+from dpage.experiments.english import corpus, corrections, judge_examples
+from dpage.experiments.english.scores import Outputs, Readings
+from dpage.experiments.english.tables import of_prose, with_spans
+from dpage.experiments.stages import english_report
+from dpage.experiments.tables.table import write_tables
+from dpage.text.words import wording
 
 FOLDER = Path(__file__).parents[3] / "workflow/english"
 

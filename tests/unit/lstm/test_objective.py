@@ -4,11 +4,11 @@ import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from dpage.backbones.lstm import recurrence, softmax
-from dpage.backbones.lstm.recurrence import run_staircase, run_to_ends
-from dpage.backbones.lstm.vocabulary import BOS, EOS
 from dpage.data import batches
 from dpage.data.batches import longest_first
+from dpage.models.lstm import recurrence, softmax
+from dpage.models.lstm.recurrence import run_staircase, run_to_ends
+from dpage.models.lstm.vocabulary import BOS, EOS
 from dpage.training.objective import Objective
 
 VARIANTS = [

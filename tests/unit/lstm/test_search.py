@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import torch
 
-from dpage.backbones.lstm.batch import make_batch
-from dpage.backbones.lstm.beam import _extend, beam_search
-from dpage.backbones.lstm.search import search
-from dpage.backbones.lstm.stepper import Stepper
-from dpage.backbones.lstm.vocabulary import SPECIALS, UNK
 from dpage.config.settings import Decoding
 from dpage.data.arrays import Pairs, Ragged
+from dpage.models.lstm.batch import make_batch
+from dpage.models.lstm.beam import _extend, beam_search
+from dpage.models.lstm.search import search
+from dpage.models.lstm.stepper import Stepper
+from dpage.models.lstm.vocabulary import SPECIALS, UNK
 
 VARIANTS = [
     {},
@@ -110,7 +110,7 @@ def test_the_search_by_blocks_finds_the_best_continuations(words):
 
 @pytest.mark.parametrize("variant", [{}, {"lexicon": 2, "copying": True}])
 def test_contrast_adds_the_patterns_log_posterior_and_ranks_by_the_sum(tiny, variant, monkeypatch):
-    monkeypatch.setattr("dpage.backbones.lstm.contrast.ROWS", 12)
+    monkeypatch.setattr("dpage.models.lstm.contrast.ROWS", 12)
     built, texts = tiny(**variant), ["e d c b", "a b"]
     model, codes = built.model, built.network.pattern_codes()
     built.network.bias.data[UNK] = -100  # its text would not give its id back

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dpage.backbones.lstm.subwords import SLOTS, Subwords
-from dpage.backbones.lstm.vocabulary import SPECIALS, UNK, Words
+from dpage.models.lstm.subwords import SLOTS, Subwords
+from dpage.models.lstm.vocabulary import SPECIALS, UNK, Words
 
 PAIRS = [(f"Zed{n} saw the cat, twice.", f"The cat was seen by Zed{n}.") for n in range(40)]
 SUBWORDS = Subwords.from_bytes(Subwords.learn(PAIRS, 60).to_bytes())

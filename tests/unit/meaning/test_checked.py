@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from dpage import DpageError, Paraphraser
-from dpage.backbones.base import Candidate
 from dpage.config.settings import RunSettings
-from dpage.meaning.check import MeaningCheck
+from dpage.models.base import Candidate
+from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.printing import readable_rewrites
 
 SOURCE = "We bought 2 cups."

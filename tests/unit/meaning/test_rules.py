@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from dpage.meaning.check import PLAIN_ENGLISH
-from dpage.meaning.mistakes import spoil
-from dpage.meaning.rules import fault
-from dpage.words import wording
+from dpage.experiments.english.mistakes import spoil
+from dpage.rewriting.meaning.check import PLAIN_ENGLISH
+from dpage.rewriting.meaning.rules import fault
+from dpage.text.words import wording
 
 
 @pytest.mark.parametrize(

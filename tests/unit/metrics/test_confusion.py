@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from dpage.data.synthetic import scale_example
 from dpage.errors import DpageError
+from dpage.experiments.paper.corpora.synthetic import scale_example
 from dpage.metrics import confusion, recovered
 
 TABLE_8B = [

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from dpage.config.identity import BEAM, COPY, DPAGE, NOISE, PLUS, SEQ2SEQ, VAE, Identity
+from dpage.experiments.paper.identity import BEAM, COPY, DPAGE, NOISE, PLUS, SEQ2SEQ, VAE, Identity
 
 # Mean BLEU, pairwise BLEU and JD. Noise and VAE all but coincide, as they do in real runs.
 KINDS = {

@@ -2,12 +2,12 @@
 
 import pytest
 
-from dpage import report
-from dpage.report.measurements import Curve, Study
-from dpage.report.page.answer import answer
-from dpage.report.page.exhibits import of_table
-from dpage.report.tables.aims import aims, lowest_pairwise
-from dpage.report.tables.curves import curves
+from dpage.experiments.paper import report
+from dpage.experiments.paper.report.measurements import Curve, Study
+from dpage.experiments.paper.report.page.answer import answer
+from dpage.experiments.paper.report.page.exhibits import of_table
+from dpage.experiments.paper.report.tables.aims import aims, lowest_pairwise
+from dpage.experiments.paper.report.tables.curves import curves
 
 GOOD = {"agreement": 0.08, "cut_or_padded": 0.05, "pairwise_bleu": 0.2, "ibleu": 0.4}
 

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from dpage import report
-from dpage.report.measurements import Study
-from dpage.report.page import page
-from dpage.report.table import as_files
+from dpage.experiments.paper import report
+from dpage.experiments.paper.report.measurements import Study
+from dpage.experiments.paper.report.page import page
+from dpage.experiments.tables.table import as_files
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 LAPTOP, PHONE = 1280, 390

@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from dpage.report import escape
-from dpage.report.table import Panel, Table, to_csv, to_markdown
+from dpage.experiments.tables import escape
+from dpage.experiments.tables.table import Panel, Table, to_csv, to_markdown
 
 
 def table_of(text):

@@ -9,14 +9,14 @@ from itertools import combinations
 
 import pytest
 
-from dpage import report
-from dpage.report.figures import canvas
-from dpage.report.figures.architecture import architecture
-from dpage.report.figures.tradeoff import tradeoff
-from dpage.report.figures.training import shares
-from dpage.report.measurements import Study
-from dpage.report.page.samples import changes
-from dpage.report.table import Panel, Table, as_files
+from dpage.experiments.paper import report
+from dpage.experiments.paper.report.figures import canvas
+from dpage.experiments.paper.report.figures.architecture import architecture
+from dpage.experiments.paper.report.figures.tradeoff import tradeoff
+from dpage.experiments.paper.report.figures.training import shares
+from dpage.experiments.paper.report.measurements import Study
+from dpage.experiments.paper.report.page.samples import changes
+from dpage.experiments.tables.table import Panel, Table, as_files
 
 MARKUP = '</script><img src=x onerror="f()"> {{ 1 + 1 }} <!-- &amp;'
 CORPUS = r'my "$\oops$" <i>pairs'
@@ -178,5 +178,5 @@ def test_figure_2_has_batches_and_epochs_for_every_k_and_corpus(fake):
 
 
 def test_reports_start_without_torch():
-    code = "import sys, dpage.report; sys.exit('torch' in sys.modules)"
+    code = "import sys, dpage.experiments.paper.report; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -2,11 +2,11 @@
 
 import pytest
 
-from dpage import report
-from dpage.report.measurements import Study
-from dpage.report.page import opening
-from dpage.report.page.answer import answer
-from dpage.report.page.exhibits import of_figure, of_table
+from dpage.experiments.paper import report
+from dpage.experiments.paper.report.measurements import Study
+from dpage.experiments.paper.report.page import opening
+from dpage.experiments.paper.report.page.answer import answer
+from dpage.experiments.paper.report.page.exhibits import of_figure, of_table
 
 
 @pytest.fixture

@@ -6,9 +6,17 @@ from statistics import fmean, stdev
 
 import pytest
 
-from dpage import report
-from dpage.report.measurements import Study
-from dpage.report.table import Bold, Panel, Table, from_markdown, to_csv, to_latex, to_markdown
+from dpage.experiments.paper import report
+from dpage.experiments.paper.report.measurements import Study
+from dpage.experiments.tables.table import (
+    Bold,
+    Panel,
+    Table,
+    from_markdown,
+    to_csv,
+    to_latex,
+    to_markdown,
+)
 
 PAPER_TABLES = [f"table{number:02}" for number in range(1, 13)]
 

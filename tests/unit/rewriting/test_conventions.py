@@ -5,7 +5,7 @@ import pytest
 from improvised import improvised, one
 
 import dpage
-from dpage.rewriting.conventions import Conventions
+from dpage.text.conventions import Conventions
 
 TOKENISED = Conventions.of(["how do i swim ?"] * 18 + ["i ca n't , sadly ."] * 2)
 TREEBANK = Conventions.of(["what is `` it '' ?", *["how do i swim ?"] * 19])

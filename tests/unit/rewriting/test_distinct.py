@@ -2,8 +2,8 @@ import pytest
 
 import dpage
 from dpage import DpageError
-from dpage.backbones.base import Candidate
 from dpage.config.settings import FOR_USERS, Decoding
+from dpage.models.base import Candidate
 from dpage.rewriting.distinct import UNUSABLE, choose, distinct_outputs, separate_outputs
 
 

@@ -1,7 +1,7 @@
 import random
 
+from dpage.experiments.paper.baselines.sorting import sorted_by_words
 from dpage.metrics import jd
-from dpage.rewriting.sorting import sorted_by_words
 
 
 def test_sorting_raises_jd_and_writes_nothing_new():

@@ -9,11 +9,11 @@ import pytest
 import torch
 
 import dpage
-from dpage.backbones.lstm.backbone import VOCABULARIES, Lstm
 from dpage.config.rewriting import Rewriting
 from dpage.config.settings import FineTuning, Training
 from dpage.data.arrays import encode_pairs
-from dpage.patterns.kinds import measure
+from dpage.models.lstm.backbone import VOCABULARIES, Lstm
+from dpage.text.edits import measure
 from dpage.training import no_effect as warnings
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop

@@ -1,0 +1,1 @@
+"""Training the ready model and its judge, and scoring them."""

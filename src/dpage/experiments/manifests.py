@@ -1,0 +1,106 @@
+"""Fingerprints, which name a result by what decides it, and manifests, which vouch for it."""
+
+import hashlib
+import json
+import os
+import platform
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from dpage.files import checksum, write_json
+
+MANIFEST = "manifest.json"
+DIGITS = 12  # of a fingerprint
+LIBRARIES = ("dpage", "torch", "numpy", "scipy", "sacrebleu", "sentencepiece", "transformers")
+
+Manifest = dict[str, Any]
+
+
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:DIGITS]
+
+
+def write_manifest(folder: Path, facts: Mapping[str, Any]) -> None:
+    """Record `facts`, the checksum of each file in the folder, and what made them."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("[!.]*") if path.is_file())
+    files = {name.as_posix(): checksum(folder / name) for name in names if name != Path(MANIFEST)}
+    made_by = {"commit": _commit(), "libraries": _libraries(), "hardware": _hardware()}
+    write_json(folder / MANIFEST, {**facts, "files": files, **made_by})
+
+
+def read_manifest(path: Path) -> Manifest | None:
+    """None if there is none that can be read."""
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    parts = ("settings", "inputs", "files")
+    whole = isinstance(manifest, dict) and all(isinstance(manifest.get(p), dict) for p in parts)
+    return manifest if whole else None
+
+
+def damage(folder: Path, manifest_path: Path | None = None) -> str | None:
+    """What is wrong with the files that a manifest lists in the folder, if anything."""
+    manifest_path = manifest_path or folder / MANIFEST
+    manifest = read_manifest(manifest_path)
+    if manifest is None:
+        return f"{manifest_path} is {'damaged' if manifest_path.exists() else 'missing'}"
+    for name, expected in manifest["files"].items():
+        if not (folder / name).is_file():
+            return f"{folder / name} is missing"
+        if checksum(folder / name) != expected:
+            return f"{folder / name} is damaged (its checksum is not the manifest's)"
+    return None
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """Each setting that differs, as `epochs 6 -> 3`."""
+
+    def shown(settings: Mapping[str, Any], key: str) -> str:
+        return json.dumps(settings[key], ensure_ascii=False) if key in settings else "unset"
+
+    changes = ((key, shown(before, key), shown(after, key)) for key in {**after, **before})
+    return [f"{key} {old} -> {new}" for key, old, new in changes if old != new]
+
+
+def _commit() -> str | None:
+    """Of the repository that holds dpage's source; an installed copy has only its version."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", *arguments]  # many jobs ask at the same time
+        here = Path(__file__).parent
+        return subprocess.check_output(command, cwd=here, text=True, stderr=subprocess.DEVNULL)
+
+    try:
+        git("ls-files", "--error-unmatch", Path(__file__).name)
+        edited = git("status", "--porcelain", "--untracked-files=no", ".")
+        return git("rev-parse", "HEAD").strip() + "-edited" * bool(edited)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _libraries() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions
+
+
+def _hardware() -> dict[str, Any]:
+    processor = platform.machine()
+    with suppress(OSError, StopIteration), Path("/proc/cpuinfo").open() as lines:
+        processor = next(line for line in lines if line.startswith("model name")).split(":")[1]
+    torch = sys.modules.get("torch")  # a job that has not imported it has used no GPU
+    gpu = None
+    if torch and torch.cuda.is_initialized():
+        from dpage.models.device import default_device
+
+        if default_device().type == "cuda":  # or it was only tried, and found wanting
+            gpu = torch.cuda.get_device_name()
+    return {"processor": processor.strip(), "cores": os.cpu_count(), "gpu": gpu}

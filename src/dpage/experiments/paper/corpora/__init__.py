@@ -1,0 +1,1 @@
+"""The corpora of the study: published, generated, or the user's own."""

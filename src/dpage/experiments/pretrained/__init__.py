@@ -1,0 +1,1 @@
+"""What patterns add to a pretrained model."""

@@ -1,0 +1,1 @@
+"""Tables as data, and their CSV, Markdown and LaTeX files."""

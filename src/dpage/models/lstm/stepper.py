@@ -1,0 +1,55 @@
+"""The decoder as every search sees it: next-token scores, with what may not come next ruled out."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import torch
+from torch import Tensor
+
+from dpage.models.lstm.network import Memory, Network, Step
+from dpage.models.lstm.vocabulary import BOS, EOS, PAD, UNK
+
+
+class Hypothesis(NamedTuple):
+    ids: list[int]
+    attended: list[int]  # the source position with the most attention at each step
+    score: float  # log-probability, with the end marker's
+
+
+@dataclass(frozen=True)
+class Stepper:
+    """U searches, each for one source under one code, with R rows each."""
+
+    network: Network
+    memory: Memory
+    codes: Tensor  # [U, 1, P]
+    limits: Tensor  # [U]: the most tokens in an output
+    slots: range
+
+    def take(self, units: Tensor) -> Self:
+        return replace(
+            self, memory=self.memory.take(units), codes=self.codes[units], limits=self.limits[units]
+        )
+
+    def start(self, rows: int) -> tuple[Step, Tensor]:
+        step = self.network.start(self.memory, self.codes.expand(-1, rows, -1))
+        return step, self.limits.new_full((len(self.limits), rows), BOS)
+
+    def advance(self, last: Step, previous: Tensor, written: int) -> tuple[Step, Tensor]:
+        """Log-probabilities [U, R, words] of what follows `written` tokens."""
+        step = self.network.step(self.memory, last, previous, self.codes)
+        scores = self.network.next_words(self.memory, step, self.codes)
+        scores[..., PAD] = scores[..., BOS] = -torch.inf
+        if written == 0:
+            scores[..., EOS] = -torch.inf
+        if self.slots:
+            scores[..., UNK] = -torch.inf  # subwords can spell anything
+            slots = torch.arange(self.slots.start, self.slots.stop, device=scores.device)
+            absent = (self.memory.tokens[:, :, None] != slots).all(1)
+            scores[..., self.slots.start : self.slots.stop].masked_fill_(
+                absent[:, None], -torch.inf
+            )
+        full = self.limits <= written
+        if full.any():
+            scores[full, :, :EOS] = scores[full, :, EOS + 1 :] = -torch.inf
+        return step, scores

@@ -1,0 +1,96 @@
+"""A pretrained network as a `Backbone`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from dpage.config.settings import FineTuning
+from dpage.data.arrays import Ints, Pairs, Ragged
+from dpage.models.layout import WEIGHTS
+from dpage.models.pretrained.lora import learnt_weights
+from dpage.models.pretrained.network import Network
+
+FORMAT = 3
+BOLD_FROM = 0.6  # of all steps: a model first learns to be faithful, and then to dare
+
+
+class Pretrained:
+    def __init__(self, settings: FineTuning, device: torch.device) -> None:
+        with torch.random.fork_rng(devices=[]):  # leaves the caller's random numbers alone
+            torch.default_generator.manual_seed(settings.seed)
+            self.network = Network(settings).to(device)
+        self.settings, self.tokens = settings, self.network.tokens
+        self.words = len(self.network.base.get_output_embeddings().weight)
+        self.boldness = 1.0
+
+    def reach(self, progress: float) -> None:
+        self.boldness = self.settings.boldness if progress >= BOLD_FROM else 1.0
+
+    def read(
+        self, pairs: Pairs, rows: Ints, shortlist: Ints | None = None
+    ) -> Callable[[Tensor], Tensor]:
+        network, lengths = self.network, pairs.targets.lengths[rows]
+        distinct, source_of = np.unique(pairs.source_of[rows], return_inverse=True)
+        sources, real = self._marked(pairs.sources, distinct, self.tokens.opening)
+        targets, written = self._marked(pairs.targets, rows, [])
+        memory = network.encode(sources, real)
+        own = torch.from_numpy(source_of).to(memory.device)
+
+        def under(patterns: Tensor) -> Tensor:
+            parts = []
+            for part in _long_and_short(lengths):
+                steps = lengths[part].max()
+                features = network.features(
+                    memory[own[part]], real[own[part]], patterns[part], targets[part, :steps]
+                )
+                parts.append(features[written[part, : steps + 1]])
+            each = self._cross_entropy(torch.cat(parts), targets[written], shortlist)
+            if self.boldness != 1 and torch.is_grad_enabled():
+                new = _departures(sources[own], targets, len(self.tokens.opening))[written]
+                each = torch.where(new, self.boldness * each, each)
+            return each.new_zeros(written.shape).masked_scatter(written, each).sum(1)
+
+        return lambda patterns: torch.stack([under(column) for column in patterns.T], 1)
+
+    def _cross_entropy(self, features: Tensor, expected: Tensor, shortlist: Ints | None) -> Tensor:
+        words: Tensor | slice = slice(None)
+        # Only to compare patterns. Trained on a shortlist, which has a rare word only when that
+        # word is right, a model soon writes rare words everywhere.
+        if shortlist is not None and not torch.is_grad_enabled():
+            words = torch.from_numpy(shortlist).to(expected)
+            expected = torch.searchsorted(words, expected)
+        logits = self.network.logits(features, words).float()
+        return functional.cross_entropy(logits, expected, reduction="none")
+
+    def _marked(self, texts: Ragged, rows: Ints, opening: list[int]) -> tuple[Tensor, Tensor]:
+        """Padded texts with their markers, and which cells are not padding."""
+        ends = texts.lengths[rows] + len(opening)
+        marked = np.pad(texts.padded(rows), [(0, 0), (len(opening), 1)])
+        marked[:, : len(opening)] = opening
+        marked[np.arange(len(rows)), ends] = self.tokens.end
+        real, device = np.arange(marked.shape[1]) <= ends[:, None], self.network.patterns.device
+        return torch.from_numpy(marked).to(device), torch.from_numpy(real).to(device)
+
+    def stored(self, pairs: Pairs) -> tuple[dict[str, bytes], dict[str, Any]]:
+        return {WEIGHTS: learnt_weights(self.network)}, {"format_version": FORMAT}
+
+
+def _departures(sources: Tensor, targets: Tensor, first: int) -> Tensor:
+    """The target tokens that the source lacks, and an opening that is not the source's.
+
+    Skipping ahead in the source is none, since it should not pay to leave things out.
+    """
+    new = (targets[:, :, None] != sources[:, None]).all(2)
+    new[:, 0] = targets[:, 0] != sources[:, first]
+    return new
+
+
+def _long_and_short(lengths: Ints) -> list[slice]:
+    """Targets, longest first, in the two runs that leave the least padding."""
+    rows = np.arange(len(lengths))
+    cut = int(((lengths[0] - lengths) * (len(lengths) - rows)).argmax())
+    return [slice(0, cut), slice(cut, None)] if cut else [slice(None)]

@@ -1,1 +1,0 @@
-"""The method with no network in it: which pattern each pair trains."""

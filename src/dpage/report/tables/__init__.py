@@ -1,1 +1,0 @@
-"""Each table is one function from a study to a `Table`; `dpage.report` lists them by file name."""
