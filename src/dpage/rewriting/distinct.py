@@ -10,6 +10,7 @@ import regex
 
 from dpage.config.rewriting import MAX_BEAM, Decoding
 from dpage.models.base import Candidate, Generator, Lists
+from dpage.text.words import UNSPACED
 
 LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
 UNUSABLE = 1e6
@@ -17,7 +18,7 @@ FAULT = 10.0  # nats: a model that is surer than this of breaking a rule was tau
 OWN_SCORE = 0.01  # its weight when pooled: it decides who writes a text, and hardly which texts
 
 _BROKEN = "\ufffd"  # what is left of a character whose bytes were only partly written
-_TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|[^\s\p{P}]")
+_TOKEN = regex.compile(rf"[{UNSPACED}]|\w+|[^\s\p{{P}}]")
 
 Rules = Callable[[str, str], str | None]  # what a text does wrong as a rewrite of a source
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import regex
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[^\W{_UNSPACED}]"  # or digit, of a script in which words have edges
+from dpage.text.words import UNSPACED
+from dpage.text.words import WORD_CHARACTER as _LETTER
+
 # Matches anywhere but inside a word or a number.
 EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))(?!(?<=\d)[.,:]\d)(?!(?<=\d[.,:])\d)"
 
@@ -48,7 +49,7 @@ _PLAIN = [
     rf"\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:,? \d{{4}})?{EDGE}|\b{_MONTH} \d{{4}}\b",
     # A number with its sign and unit, or an id: anything that holds a digit or an underscore.
     rf"(?<!{_LETTER})(?:[-+−](?=[\d\p{{Sc}}]))?(?:\p{{Sc}}|{_CURRENCY} (?=\d))?"
-    rf"(?=(?:[^\W\d_{_UNSPACED}]++[-/.:]?){{0,8}}+[\d_]){_LETTER}+(?:{_JOINT}{_LETTER}+)*"
+    rf"(?=(?:[^\W\d_{UNSPACED}]++[-/.:]?){{0,8}}+[\d_]){_LETTER}+(?:{_JOINT}{_LETTER}+)*"
     rf"(?: ?(?:[%°][CF]?(?!\w)|\p{{Sc}}(?!\d)|{_UNIT}|[ap]\.m\.(?= \p{{Ll}}|,)))*",
     EMOJI,
 ]

@@ -5,10 +5,15 @@ from itertools import pairwise
 
 import regex
 
-# Scripts without spaces have no words to find, so there each character is one.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_LETTER = rf"[^\W{_UNSPACED}]"
-_WORD = regex.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*|[^\s\p{{P}}]")
+# The scripts written without spaces between words, to go inside a character class of `regex`.
+# Stored LSTM models tokenise by these, so a change here needs a new format of model.
+HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}"
+SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = HAN_AND_KANA + SOUTHEAST_ASIAN
+WORD_CHARACTER = rf"[^\W{UNSPACED}]"  # a letter, digit or underscore of any other script
+
+# In a script without spaces, each character counts as a word.
+_WORD = regex.compile(rf"[{UNSPACED}]|{WORD_CHARACTER}+(?:'{WORD_CHARACTER}+)*|[^\s\p{{P}}]")
 
 _IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}

@@ -18,6 +18,7 @@ import regex
 import sentencepiece
 
 from dpage.models.lstm.vocabulary import BOS, EOS, PAD, SPECIALS, UNK, Source, Spellings
+from dpage.text.words import HAN_AND_KANA, UNSPACED
 
 SLOTS = 24
 SAMPLE_PAIRS = 1_000_000
@@ -27,12 +28,11 @@ PRACTICE = 10  # one in so many of the other kept words is slotted too, so that 
 RUN_PRACTICE = 3  # and in scripts without spaces, a few characters of one in so many sources
 
 # Scripts without spaces have no words to find, so there each character is one.
-_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED = rf"[{_SCRIPTS}\p{{So}}]"
-_CHARACTER = regex.compile(rf"[{_SCRIPTS}]")
-_IDEOGRAPH = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}])")
-_RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+"
-_WORD = regex.compile(rf"(?V1)({_RUN}(?:(?:[-.@/]|(?<=\d)[,:](?=\d)){_RUN})*|{_UNSPACED})")
+_ALONE = rf"[{UNSPACED}\p{{So}}]"  # such a character, or a symbol such as an emoji
+_CHARACTER = regex.compile(rf"[{UNSPACED}]")
+_IDEOGRAPH = regex.compile(rf"([{HAN_AND_KANA}])")
+_RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{_ALONE}]+"
+_WORD = regex.compile(rf"(?V1)({_RUN}(?:(?:[-.@/]|(?<=\d)[,:](?=\d)){_RUN})*|{_ALONE})")
 _OTHER_SPACE = regex.compile(r"(?V1)[[\p{Zs}\t]--[ ]]")
 _SPACE_MARK = "\u2581"  # sentencepiece writes a space so, and would read a user's as one
 
@@ -147,7 +147,7 @@ class Subwords:
         common = min(COMMON_WORDS, len(self._rank) // 10)
         runs: list[str] = [
             run
-            for run in regex.findall(rf"[{_SCRIPTS}]{{{1 + extra}}}", source, overlapped=True)
+            for run in regex.findall(rf"[{UNSPACED}]{{{1 + extra}}}", source, overlapped=True)
             if run in target and all(self._rank.get(one, common) >= common for one in run)
         ]
         return runs[draw % len(runs)] if runs else ""
