@@ -12,9 +12,10 @@ from tqdm import tqdm
 
 from dpage import metrics
 from dpage.api import load
+from dpage.data.lines import read_lines
 from dpage.data.prepare import read_items
 from dpage.errors import DpageError
-from dpage.models.layout import HISTORY
+from dpage.models.layout import EXAMPLE_SOURCES, HISTORY, TEST_PAIRS, texts_folder
 from dpage.models.store import model_folder
 from dpage.rewriting.paraphraser import Paraphraser
 from dpage.text.edits import measure
@@ -28,8 +29,10 @@ TOKENIZE = "intl"  # splits punctuation off words in any script
 
 def held_out_summary(folder: Path) -> str:
     """Scores on the pairs that `dpage train` held out, beside those of copying the source."""
+    if not (texts_folder(folder) / TEST_PAIRS).exists():
+        return "The held-out pairs were not kept, so there are no scores."
     model = load(folder)
-    items = dict(zip(*read_items(folder, "test"), strict=True))
+    items = dict(zip(*read_items(texts_folder(folder), "test"), strict=True))
     sources = _within_training_length(model, list(items))[
         : PRETRAINED_SOURCES if model.check else None
     ]
@@ -51,20 +54,17 @@ def held_out_summary(folder: Path) -> str:
 
 
 def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, Any]]:
-    """Measured on `texts`, or else on the validation sources that the model keeps."""
+    """Measured on `texts`, or else on the validation sources that training kept."""
     model = load(folder := model_folder(folder))
-    try:
-        history = json.loads((folder / HISTORY).read_bytes())
-        examples, shares = history["examples"], history["epochs"][-1]["shares"]
-    except FileNotFoundError:  # it holds the user's texts, so a shared model may come without it
-        examples, shares = [], []
-    except (ValueError, LookupError, TypeError) as error:
-        raise DpageError(f"{folder / HISTORY}: damaged: {error}") from None
+    shares, examples = _shares_and_examples(folder)
     examples = examples[: PRETRAINED_SOURCES if model.check else None]
     given = [text for text in (examples if texts is None else texts) if text.strip()]
     sources = _within_training_length(model, given)
     if not sources:
-        raise DpageError("there is no text to inspect the patterns on; give a file of texts")
+        raise DpageError(
+            "there is no text to inspect the patterns on; give a file with one text a line, "
+            "as in: dpage inspect MODEL texts.txt"
+        )
     outputs = _from_each_pattern(model, sources)
     scores = metrics.score(sources, outputs, [[text] for text in sources], tokenize=TOKENIZE)
     edits = [list(map(measure, sources, column)) for column in zip(*outputs, strict=True)]
@@ -84,6 +84,21 @@ def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, A
         }
         for k in range(model.patterns)
     ]
+
+
+def _shares_and_examples(folder: Path) -> tuple[list[float], list[str]]:
+    """Each pattern's share of the training pairs, and validation sources. Either may be empty."""
+    try:
+        history = json.loads((folder / HISTORY).read_bytes())
+        # `english` has its examples here, as has any model that version 0.1 trained.
+        shares, examples = history["epochs"][-1]["shares"], history.get("examples", [])
+    except FileNotFoundError:  # an exported model has no history
+        shares, examples = [], []
+    except (ValueError, LookupError, TypeError) as error:
+        raise DpageError(f"{folder / HISTORY}: damaged: {error}") from None
+    if not examples and (beside := texts_folder(folder) / EXAMPLE_SOURCES).exists():
+        examples = list(read_lines(beside))
+    return shares, examples
 
 
 def _from_each_pattern(model: Paraphraser, sources: list[str]) -> list[list[str]]:

@@ -133,8 +133,8 @@ def test_a_finished_model_stays_until_its_replacement_is_finished(pair_file, tmp
 
 
 def test_a_users_own_files_are_not_overwritten(pair_file, tmp_path):
-    (tmp_path / "test.tsv").write_text("mine")
-    with pytest.raises(DpageError, match=r"holds test.tsv"):
+    (tmp_path / "config.json").write_text("mine")
+    with pytest.raises(DpageError, match=r"holds config.json"):
         dpage.train(pair_file, tmp_path, **SMALL)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 

@@ -15,13 +15,14 @@ from statistics import fmean
 
 from dpage.api import load
 from dpage.data.prepare import read_items
+from dpage.models.layout import texts_folder
 
 COMMON = 100
 WORD = re.compile(r"\w+")
 
 
 def kept_shares(folder: Path, seed: int = 0) -> dict[str, float]:
-    sources, references = read_items(folder, "test")
+    sources, references = read_items(texts_folder(folder), "test")
     counts = Counter(word for source in sources for word in WORD.findall(source))
     common = {word for word, _ in counts.most_common(COMMON)}
     places = []

@@ -73,7 +73,7 @@ def inspect(
 
 
 def export(model: Model, out: Annotated[Path, Argument(metavar="DIR")]) -> None:
-    """Write a fine-tuned model as a plain Hugging Face folder."""
+    """Copy a model for sharing. A pretrained one becomes a plain Hugging Face folder."""
     from dpage.models import exporting
 
     exporting.export(model, out)

@@ -1,13 +1,14 @@
-"""A fine-tuned model as a plain Hugging Face folder, with no need of dpage and no user text."""
+"""A copy of a model to share. A pretrained one becomes a plain Hugging Face folder."""
 
 import json
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 
 from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
-from dpage.models.layout import CONFIG, EXPORTED, WEIGHTS
+from dpage.models.layout import CONFIG, EXPORTED
 from dpage.models.pretrained.tokens import pattern_token
 from dpage.models.store import Stored, model_folder, pretrained_network, read_model
 
@@ -45,32 +46,41 @@ it keeps the meaning or differs from the source.
 
 
 def export(model: Path, out: Path) -> None:
+    """Write the folder `out` whole, or not at all."""
     stored = read_model(model_folder(model))
-    settings = stored.settings
-    if not isinstance(settings, FineTuning):
-        raise DpageError(f"{model}: is an LSTM, which transformers cannot run; share its folder")
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise DpageError(f"{out}: exists and is not an empty folder, so nothing was written")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch:
+        partial = Path(scratch, "model")
+        if isinstance(stored.settings, FineTuning):
+            _write_for_transformers(stored, stored.settings, partial)
+        else:
+            _write_for_dpage(stored, partial)
+        partial.replace(out)
+
+
+def _write_for_transformers(stored: Stored, settings: FineTuning, folder: Path) -> None:
     names = stored.names or [""] * settings.learnt_patterns
+    local_base = Path(settings.base).is_absolute()
     card = CARD.format(
         count=len(names),
-        base=Path(settings.base).name if Path(settings.base).is_absolute() else settings.base,
+        base=Path(settings.base).name if local_base else settings.base,
         patterns="\n".join(
             f"- `{pattern_token(k)}` {name}".strip() for k, name in enumerate(names)
         ),
     )
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch:
-        pretrained_network(stored).save_plain(partial := Path(scratch, "model"))
-        (partial / "README.md").write_text(card, "utf-8")
-        if not Path(settings.base).is_absolute():  # no one else has a base that is a folder here
-            _write_adapter(stored, partial / EXPORTED)
-        partial.replace(out)
+    pretrained_network(stored).save_plain(folder)
+    (folder / "README.md").write_text(card, "utf-8")
+    if not local_base:  # an adapter is of no use to those who cannot fetch its base
+        _write_for_dpage(stored, folder / EXPORTED)
 
 
-def _write_adapter(stored: Stored, folder: Path) -> None:
-    """What dpage opens: the model's own folder, less the user's texts and paths."""
+def _write_for_dpage(stored: Stored, folder: Path) -> None:
+    """Only what loading needs, so none of the user's texts or paths."""
     config = json.loads((stored.folder / CONFIG).read_bytes())
     config["settings"].pop("adapts", None)
-    write_bytes(folder / WEIGHTS, stored.files[WEIGHTS])
+    config.setdefault("conventions", asdict(stored.conventions))  # early models lack them
+    for name, content in stored.files.items():
+        write_bytes(folder / name, content)
     write_json(folder / CONFIG, config)

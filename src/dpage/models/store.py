@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ from dpage.data.arrays import Pairs
 from dpage.errors import DpageError
 from dpage.files import reading, write_bytes, write_json
 from dpage.models.base import Backbone, Generator
-from dpage.models.layout import CONFIG, EXPORTED, FILES, HISTORY, VOCABULARY, WEIGHTS
+from dpage.models.layout import CONFIG, EXPORTED, FILES, HISTORY, TEST_PAIRS, VOCABULARY, WEIGHTS
 from dpage.models.pretrained import hub
 from dpage.text.conventions import Conventions
 
@@ -40,14 +40,20 @@ class Stored:
 
 
 def save_model(
-    folder: Path, backbone: Backbone, pairs: Pairs, history: dict[str, Any], names: list[str] | None
+    folder: Path,
+    backbone: Backbone,
+    pairs: Pairs,
+    history: dict[str, Any],
+    names: list[str] | None,
+    sources: Sequence[str],
 ) -> None:
+    """`sources` is a sample of the corpus. How they are written is stored, but they are not."""
     files, config = backbone.stored(pairs)
     for name, content in files.items():
         write_bytes(folder / name, content)
     write_json(folder / HISTORY, history)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    config["conventions"] = asdict(Conventions.of(history["examples"]))
+    config["conventions"] = asdict(Conventions.of(sources))
     if not config["conventions"]["treebank"]:  # few corpora are, and formats 2 and 3 began without
         del config["conventions"]["treebank"]
     settings = backbone.settings.model_dump()
@@ -56,8 +62,17 @@ def save_model(
 
 
 def publish(finished: Path, folder: Path) -> None:
-    for name in (*json.loads((finished / CONFIG).read_bytes())["sha256"], HISTORY, CONFIG):
+    """Copy a model into `folder`, leaving nothing of any model that was there."""
+    if (folder / HISTORY).exists() and b'"examples"' in (folder / HISTORY).read_bytes():
+        (folder / TEST_PAIRS).unlink(missing_ok=True)  # version 0.1 kept its texts in these two
+    for name in FILES:
+        (folder / name).unlink(missing_ok=True)
+    for name in json.loads((finished / CONFIG).read_bytes())["sha256"]:
         write_bytes(folder / name, (finished / name).read_bytes())
+    history = json.loads((finished / HISTORY).read_bytes())
+    history.pop("examples", None)  # of a run that version 0.1 all but finished
+    write_json(folder / HISTORY, history)
+    write_bytes(folder / CONFIG, (finished / CONFIG).read_bytes())
 
 
 def model_folder(name: Path) -> Path:

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 BAR: dict[str, Any] = {"unit": " pairs", "delay": 2, "leave": False, "disable": None}
 PRETRAINED_VALIDATION = 300  # pairs at most, as each costs what a hundred cost an LSTM
-EXAMPLES = 200  # sources kept with the model, for `dpage inspect`
+EXAMPLES = 200  # sources that show a corpus's language and conventions
 
 
 def start(
@@ -66,10 +66,10 @@ def fit(data: Path, folder: Path, settings: Training | FineTuning) -> None:
         log.info("patterns may differ by length, as `mechanical` is met; null turns that off")
     progress = Loop(learner, valid, folder / CHECKPOINT).run()
     if processes.rank() == 0:
-        history = progress.history()
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
-        history["examples"] = [source for source, _ in islice(groupby(sources), EXAMPLES)]
-        save_model(folder, backbone, train, facts | history, _names(learner, valid))
+        sample = [source for source, _ in islice(groupby(sources), EXAMPLES)]
+        history = facts | progress.history()
+        save_model(folder, backbone, train, history, _names(learner, valid), sample)
         (folder / CHECKPOINT).unlink()
     processes.wait()
 

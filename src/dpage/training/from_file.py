@@ -6,6 +6,7 @@ import logging
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from dpage.data.suitability import warn_if_few
 from dpage.errors import DpageError
 from dpage.files import write_bytes, write_json
 from dpage.models.device import default_device
-from dpage.models.layout import CONFIG, FILES, WEIGHTS
+from dpage.models.layout import CONFIG, EXAMPLE_SOURCES, FILES, TEST_PAIRS, WEIGHTS, texts_folder
 from dpage.models.pretrained import hub
 from dpage.models.store import publish
 from dpage.training import processes
@@ -33,7 +34,7 @@ log = logging.getLogger(__name__)
 
 WORK = "dpage-training"  # inside the model's folder, until the model is finished
 REQUEST = "request.json"
-HELD_OUT = "test.tsv"
+EXAMPLES = 200  # validation sources that are kept for `dpage inspect`
 
 
 def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) -> None:
@@ -55,11 +56,26 @@ def train_on_file(file: PairFile, out: Path, given: Mapping[str, Any], overwrite
                 fit(work / "data", work, _checked(stored, str(work / REQUEST)))
             if processes.rank() == 0:
                 (out / CONFIG).unlink(missing_ok=True)
-                write_bytes(out / HELD_OUT, (work / "data" / "test.tsv").read_bytes())
                 write_bytes(out / REQUEST, (work / REQUEST).read_bytes())
                 publish(work, out)
                 (work / REQUEST).unlink()
+        if processes.rank() == 0:
+            _keep_texts(work / "data", texts_folder(out))
         processes.wait()
+
+
+def _keep_texts(data: Path, folder: Path) -> None:
+    sources = _first_sources(data, "valid") or _first_sources(data, "train")
+    try:
+        write_bytes(folder / TEST_PAIRS, (data / "test.tsv").read_bytes())
+        write_bytes(folder / EXAMPLE_SOURCES, "".join(f"{text}\n" for text in sources).encode())
+    except OSError as error:  # the user may have no right to write beside the model
+        log.warning("%s: %s, so the held-out texts were not kept", folder, error.strerror)
+
+
+def _first_sources(data: Path, split: str) -> list[str]:
+    by_source = groupby(source for source, _ in read_split(data, split))
+    return [source for source, _ in islice(by_source, EXAMPLES)]
 
 
 @contextmanager
@@ -73,7 +89,10 @@ def _reserved(work: Path) -> Iterator[None]:
         raise DpageError(f"{work.parent}: another process is training into it") from None
     try:
         with held:
-            yield
+            try:
+                yield
+            finally:  # a resumed run splits the pairs again
+                shutil.rmtree(work / "data", ignore_errors=True)
     finally:
         if not _resumable(work):
             shutil.rmtree(work)
@@ -113,7 +132,7 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
             log.info("%s is already trained on these pairs with these settings", out)
             (work / REQUEST).unlink(missing_ok=True)
             return
-    taken = [name for name in (*FILES, HELD_OUT, REQUEST) if (out / name).exists()]
+    taken = [name for name in (*FILES, REQUEST) if (out / name).exists()]
     if changes and not overwrite and (earlier == work or taken):
         holds = "a finished model" if WEIGHTS in taken else ", ".join(taken)
         raise DpageError(

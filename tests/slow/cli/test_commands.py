@@ -51,10 +51,11 @@ def test_the_default_is_readable_and_numbered_by_pattern(trained):
 
 
 def test_paraphrases_can_be_scored(trained, tmp_path):
-    held_out = [line.split("\t")[0] for line in (trained / "test.tsv").read_text().splitlines()]
+    pairs = trained.with_name("model.dpage-texts") / "test.tsv"
+    held_out = [line.split("\t")[0] for line in pairs.read_text().splitlines()]
     outputs = call("paraphrase", trained, "--format=jsonl", text="\n".join(held_out))
     (tmp_path / "out.jsonl").write_text(outputs)
-    scores = json.loads(call("score", tmp_path / "out.jsonl", "--references", trained / "test.tsv"))
+    scores = json.loads(call("score", tmp_path / "out.jsonl", "--references", pairs))
     assert scores["bleu"] == pytest.approx([1, 1], abs=0.01)
     assert {"sari", "distinct_1", "distinct_2", "jd"} < set(scores)
 
@@ -159,6 +160,7 @@ def test_imports_run_one_way(modules, unwanted):
 
 def test_an_over_long_held_out_source_is_left_out_of_the_scores(trained, tmp_path, caplog):
     folder = shutil.copytree(trained, tmp_path / "model")
-    (folder / "test.tsv").write_text("x " * 2000 + "\ty\nBo bought 12 cups.\tz\n")
+    (texts := tmp_path / "model.dpage-texts").mkdir()
+    (texts / "test.tsv").write_text("x " * 2000 + "\ty\nBo bought 12 cups.\tz\n")
     assert held_out_summary(folder).startswith("On 1 held-out")
     assert "left out 1 sources" in caplog.text

@@ -126,5 +126,6 @@ def train_on_preferences(
     history = learner.facts() | progress.history() | {"pairs": len(train), "batch_shares": []}
     history["epochs"] = [epoch | {"shares": shares} for epoch in progress.epochs]
     history["examples"] = list(islice(sources, EXAMPLES))
-    save_model(folder, backbone, pairs, history, edits.names(measures, patterns, learner.decoders))
+    names = edits.names(measures, patterns, learner.decoders)
+    save_model(folder, backbone, pairs, history, names, history["examples"])
     (folder / CHECKPOINT).unlink()
