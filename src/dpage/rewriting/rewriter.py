@@ -8,12 +8,12 @@ from dpage.rewriting.checked import checked_outputs
 from dpage.rewriting.distinct import distinct_outputs, lost_words
 from dpage.rewriting.documents import CODE, Cutter, Part, joined
 from dpage.rewriting.faults import Sifted, cheap_fault, runs_on
-from dpage.rewriting.language import other_language
 from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.normalised import Fitted
 from dpage.rewriting.protection import Protected
 from dpage.rewriting.rewrites import Rewrites
 from dpage.rewriting.spans import ADDRESSES, Spans
+from dpage.text.language import other_language
 
 NO_WORDS = "it has no words to reword"
 NOT_ENGLISH = "it is not English"
