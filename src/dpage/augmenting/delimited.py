@@ -1,11 +1,7 @@
-"""A CSV or TSV table, written again in the manner in which it was saved."""
+"""Adding rows to a CSV or TSV file. The user's own cells keep every byte."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 
 from dpage.augmenting.table import (
@@ -17,131 +13,102 @@ from dpage.augmenting.table import (
     place,
     places,
 )
-from dpage.data.lines import read_lines
-from dpage.data.tabular import HEAD, Row, csv_rows, filled, shown
+from dpage.data.lines import BOM
+from dpage.data.tabular import HEAD, Row, TableFile, abridged, quote, width
 from dpage.errors import DpageError
 
-BOM = "\ufeff"
-
-# A spreadsheet's quotes, around a cell that holds quotes of its own or goes on in the next line.
-_ESCAPED = re.compile(r'"[^"]*(""[^"]*)+"')
-_UNCLOSED = re.compile(r'"[^"]*(""[^"]*)*')
+_UNCLOSED_QUOTE = re.compile(r'"[^"]*(""[^"]*)*')
 
 
 class Delimited:
     def __init__(
         self, path: Path, is_csv: bool, column: str, label: str | None, encoding: str
     ) -> None:
-        self.path, self.is_csv, self.encoding = path, is_csv, encoding
-        self.quoted = is_csv or _is_quoted(self._lines(), column)
-        head = list(islice(self._lines(), HEAD))
-        self.delimiter, (self.line, self.header) = self._find_header(head, column)
-        where = f"{path}, line {self.line}"
-        self.text_at = place(self.header, column, where)
-        self.label_at = None if label is None else place(self.header, label, where)
-        check_unaugmented(self.header, where)
-        top = head[self.line - 1]
-        self.above = "".join(head[: self.line - 1]) + BOM * top.startswith(BOM)
-        self.end = "\r\n" if top.endswith("\r\n") else "\n"
-        # Spaces at the start of a cell are its own, unless the header is laid out with them too.
-        self.spaced = 0 < top.count(f"{self.delimiter} ") >= len(self.header) - 1
+        def header_score(cells: list[str], starts_table: bool) -> int:
+            """A title may be the column's name too, so the widest row that holds it wins."""
+            named = starts_table and places(cells, column)
+            return 2 * width(cells) + (column in cells) if named else 0
+
+        self.file = TableFile(path, encoding, is_csv, header_score)
+        if self.file.header is None:
+            raise _no_header(self.file, column)
+        self.header = self.file.header
+        names, where = self.header.cells, f"{path}, line {self.header.line}"
+        self.text_at = place(names, column, where)
+        self.label_at = None if label is None else place(names, label, where)
+        check_unaugmented(names, where)
 
     def examples(self) -> Iterator[Example]:
-        for row, cells in self._numbered():
-            if row:
+        for number, (_, cells, _, _) in self._numbered():
+            if number:
                 label = "" if self.label_at is None else cells[self.label_at]
-                yield Example(row, cells[self.text_at], label.strip())
+                yield Example(number, cells[self.text_at], label.strip())
 
-    def holds(self, text: str) -> bool:
-        # Other programs do read quotes in TSV, and would run such a cell into the next row.
-        return self.quoted or not (re.search("[\t\r\n]", text) or _UNCLOSED.fullmatch(text))
-
-    def augmented(self, rewrites: Rewritten) -> Iterator[str]:
-        yield self.above + self._joined([*self.header, *ADDED])
-        for row, cells in self._numbered():
-            if not row:
-                added = ADDED if filled(cells) else ("", "")
-                yield self._joined([*cells, *added] if cells else [])
-                continue
-            for _, pattern, text in [(row, ORIGINAL, cells[self.text_at]), *rewrites.of(row)]:
-                cells[self.text_at] = text
-                yield self._joined([*cells, str(row), str(pattern)])
-
-    def _lines(self) -> Iterator[str]:
-        return read_lines(self.path, self.encoding, raw=True)
-
-    def _rows(self, lines: Iterable[str], delimiter: str, spaced: bool) -> Iterator[Row]:
-        bare = (line.removeprefix(BOM).removesuffix("\n") for line in lines)
-        if self.quoted:
-            return csv_rows(bare, delimiter, str(self.path), spaced)
-        rows = (line.rstrip("\r") for line in bare)
-        return enumerate((line.split("\t") if line else [] for line in rows), 1)
-
-    def _find_header(self, head: list[str], column: str) -> tuple[str, Row]:
-        """The delimiter under which a table starts with `column`, and that row."""
-        starts: list[tuple[str, Row]] = []
-        for delimiter in ",;\t|" if self.is_csv else "\t":
-            widest = 0
-            # Quoting breaks under a wrong delimiter, and where `head` ends inside a cell.
-            with suppress(DpageError):
-                for line, cells in self._rows(head, delimiter, spaced=True):
-                    # A header is wider than any title above it, or follows an empty row.
-                    if (width := sum(bool(cell.strip()) for cell in cells)) > widest:
-                        starts.append((delimiter, (line, cells)))
-                    widest = max(widest, width) if width else 0
-        if named := [start for start in starts if places(start[1][1], column)]:
-            return min(named, key=lambda start: start[1][0])
-        if not starts:
-            raise DpageError(f"{self.path}: no header in its first {HEAD} lines")
-        line, cells = max((row for _, row in starts), key=lambda row: (len(row[1]) > 1, -row[0]))
-        advice = "the table needs a header that names it"
-        if not self.is_csv and places(re.split('[",;]', ",".join(cells)), column):
-            advice = "commas and semicolons need the extension .csv"
-        raise DpageError(
-            f"{self.path}, line {line}: no column {column!r} among {shown(cells)}; {advice}"
+    def can_hold(self, text: str) -> bool:
+        # Other programs would run a cell with an unclosed quote into the next row.
+        return self.file.quoted or not (
+            re.search("[\t\r\n]", text) or _UNCLOSED_QUOTE.fullmatch(text)
         )
 
-    def _numbered(self) -> Iterator[tuple[int, list[str]]]:
-        """The rows below the header. An empty one, or the header again, has the number 0."""
-        row, width = 0, len(self.header)
-        for line, cells in self._rows(self._lines(), self.delimiter, self.spaced):
-            if line <= self.line:
+    def augmented(self, rewrites: Rewritten) -> Iterator[str]:
+        join = self.file.delimiter.join
+        for number, row in self._numbered():
+            if row.line < self.header.line or not row.raw.strip():
+                yield row.raw
                 continue
-            if filled(cells) > width:  # a stray delimiter has cut a text
-                raise DpageError(
-                    f"{self.path}, line {line}: {len(cells)} cells, but the header has {width}"
-                )
-            cells = (cells + [""] * width)[:width] if cells else []
-            is_data = filled(cells) and cells != self.header
-            row += bool(is_data)
-            yield row if is_data else 0, cells
+            cells, end = self._raw_cells(row), _line_end(row) or _line_end(self.header) or "\n"
+            added = (str(number), str(ORIGINAL)) if number else ADDED
+            yield BOM * row.raw.startswith(BOM)
+            yield join([*cells, *(added if width(row.cells) else ("", ""))]) + end
+            for _, pattern, text in rewrites.of(number):
+                new = cells.copy()
+                new[self.text_at] = self._raw_cell(text, like=cells[self.text_at])
+                yield join([*new, str(number), str(pattern)]) + end
 
-    def _joined(self, cells: list[str]) -> str:
-        if not self.quoted:
-            return "\t".join(cells) + self.end
-        line = io.StringIO()
-        # With its own line end, CRLF, the writer quotes a cell that holds either character.
-        csv.writer(line, delimiter=self.delimiter).writerow(cells)
-        return line.getvalue().removesuffix("\r\n") + self.end
+    def _numbered(self) -> Iterator[tuple[int, Row]]:
+        """Each row, as wide as the header. Titles, headers and empty rows have the number 0."""
+        number, names = 0, self.header.cells
+        for row in self.file:
+            cells = (row.cells + [""] * len(names))[: len(names)]
+            is_data = row.line > self.header.line and width(cells) > 0 and cells != names
+            number += is_data
+            yield number if is_data else 0, row._replace(cells=cells)
+
+    def _raw_cells(self, row: Row) -> list[str]:
+        """The cells as they are in the file, with their quotes and spaces."""
+        raw, cells, start = row.raw.removeprefix(BOM), [], 0
+        if not self.file.quoted:
+            return row.cells
+        for cell in row.cells:
+            end = start
+            while raw.startswith(" ", end):
+                end += 1
+            end += len(quote(cell) if raw.startswith('"', end) else cell)
+            cells.append(raw[start:end])
+            start = end + 1
+        return cells
+
+    def _raw_cell(self, text: str, like: str) -> str:
+        """`text` as a cell, in quotes if it needs them or the cell that it replaces has them."""
+        if not self.file.quoted:
+            return text
+        if like.lstrip(" ").startswith('"'):
+            return like[: like.index('"')] + quote(text)
+        return quote(text) if set(text) & {self.file.delimiter, '"', "\r", "\n"} else text
 
 
-def _is_quoted(lines: Iterable[str], column: str) -> bool:
-    """Whether a TSV file has quoting, as spreadsheets and pandas write it.
+def _line_end(row: Row) -> str:
+    return row.raw[len(row.raw.rstrip("\r\n")) :] if row.raw.endswith("\n") else ""
 
-    Texts have quotes of their own, so it takes more than a cell that starts with one: the column's
-    name in quotes, doubled quotes inside quotes, or an open quote where the rows go out of shape.
-    """
-    width, was_open = None, False
-    for line in lines:
-        cells = line.removeprefix(BOM).rstrip("\r\n").split("\t")
-        if width is None and places(cells, f'"{column}"'):
-            return True
-        is_open = '"' in line and any(map(_UNCLOSED.fullmatch, cells))
-        if '"' in line and any(map(_ESCAPED.fullmatch, cells)):
-            return True
-        if width and len(cells) != width and (is_open or was_open):
-            return True
-        if width is None and places(cells, column):
-            width = len(cells)
-        was_open = is_open
-    return False
+
+def _no_header(file: TableFile, column: str) -> DpageError:
+    rows = [row for row in file.top if width(row.cells)]
+    if not rows:
+        return DpageError(f"{file.path}: no header in its first {HEAD} lines")
+    line, cells, _, _ = next((row for row in rows if width(row.cells) > 1), rows[0])
+    advice = "the table needs a header that names it"
+    if file.delimiter == "\t" and places(re.split('[",;|]', ",".join(cells)), column):
+        advice = "commas and semicolons need the extension .csv"
+    return DpageError(
+        f"{file.path}, line {line}: no column {column!r} among {abridged(cells)}; {advice}"
+    )

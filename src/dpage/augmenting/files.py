@@ -121,7 +121,7 @@ class Job:
             text.encode(self.encoding)
         except UnicodeEncodeError:
             return False
-        return "\0" not in text and self.table.holds(text)
+        return "\0" not in text and self.table.can_hold(text)
 
 
 def _format(path: Path) -> str:

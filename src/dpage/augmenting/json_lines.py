@@ -1,11 +1,11 @@
-"""A table of one JSON object a line. Lines are edited as text, so other values keep every byte."""
+"""Adding rows to a JSON Lines file. Lines are edited as text, so other values keep every byte."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from dpage.augmenting.table import (
     ORIGINAL,
@@ -18,17 +18,12 @@ from dpage.augmenting.table import (
     place,
     places,
 )
-from dpage.data.json_pairs import DECODER, checked_text
-from dpage.data.lines import read_lines
+from dpage.data.json_lines import JsonRow, checked_text, read_objects
+from dpage.data.lines import BOM
 from dpage.errors import DpageError
 
 _SEPARATOR = re.compile(r"\s*[{,:]\s*")
-
-
-class Member(NamedTuple):
-    value: object
-    start: int  # of the value, in its line
-    end: int
+_DECODER = json.JSONDecoder(strict=False)
 
 
 @dataclass(frozen=True)
@@ -39,83 +34,62 @@ class JsonLines:
     encoding: str
 
     def examples(self) -> Iterator[Example]:
-        """A row may lack either key, but some row must have it."""
+        """A row may lack the text's key or the label's, but some row must have each."""
         unseen = [key for key in (self.column, self.label) if key is not None]
         first = None
-        for row, where, line, members in self._rows():
-            if not row:
+        for number, (_, _, values, _, where) in self._numbered():
+            if values is None:
                 continue
-            first = first or (where, list(members))
-            unseen = [key for key in unseen if not places(list(members), key)]
-            check_unaugmented(list(members), where)
-            text, label = (_member(members, key, where) for key in (self.column, self.label))
-            named = label_of(label.value if label else None)
-            yield Example(row, _text(text, line, self.column, where), named)
+            first = first or (list(values), where)
+            unseen = [key for key in unseen if not places(list(values), key)]
+            check_unaugmented(list(values), where)
+            text, label = (values.get(_key(values, k, where)) for k in (self.column, self.label))
+            if isinstance(text, int | float):
+                text = ""
+            yield Example(number, checked_text(text, self.column, where), label_of(label))
         if first is None:
             raise DpageError(f"{self.path}: it has no rows")
         for key in unseen:
-            place(first[1], key, first[0])
+            place(first[0], key, first[1])
 
-    def holds(self, text: str) -> bool:
+    def can_hold(self, text: str) -> bool:
         return True
 
     def augmented(self, rewrites: Rewritten) -> Iterator[str]:
-        for row, where, line, members in self._rows():
-            if not row:
+        for number, (_, _, values, line, where) in self._numbered():
+            if values is None:
                 yield line
                 continue
             body, end = line[: line.rindex("}")], "\r\n" if line.endswith("\r\n") else "\n"
-            added = ", " * bool(members) + f'"{ROW}": {row}, "{PATTERN}": '
+            added = ", " * bool(values) + f'"{ROW}": {number}, "{PATTERN}": '
             yield f"{body}{added}{ORIGINAL}}}{end}"
-            for _, pattern, text in rewrites.of(row):
-                old = _member(members, self.column, where)
-                assert old
-                before = body[: old.start].removeprefix("\ufeff")
-                new = json.dumps(text, ensure_ascii=body.isascii())
-                yield f"{before}{new}{body[old.end :]}{added}{pattern}}}{end}"
+            for _, pattern, text in rewrites.of(number):
+                new = _edited(body.removeprefix(BOM), {_key(values, self.column, where): text})
+                yield f"{new}{added}{pattern}}}{end}"
 
-    def _rows(self) -> Iterator[tuple[int, str, str, dict[str, Member]]]:
-        """Each line's row number, or 0 if it is blank; its name in messages; itself; its keys."""
-        row = 0
-        lines = read_lines(self.path, self.encoding, any_length=True, raw=True)
-        for number, line in enumerate(lines, 1):
-            where = f"{self.path}, line {number}"
-            if line.removeprefix("\ufeff").strip():
-                row += 1
-                yield row, where, line, _members(line, where)
-            else:
-                yield 0, where, line, {}
+    def _numbered(self) -> Iterator[tuple[int, JsonRow]]:
+        number = 0
+        for row in read_objects(self.path, self.encoding):
+            number += row.value is not None
+            yield number, row
 
 
-def _members(line: str, where: str) -> dict[str, Member]:
-    if line.removeprefix("\ufeff").lstrip().startswith("["):
-        raise DpageError(f"{where}: an array, but JSON Lines has one object on each line")
-    try:
-        whole = DECODER.decode(line.removeprefix("\ufeff"))
-    except (json.JSONDecodeError, RecursionError) as error:
-        cause = getattr(error, "msg", "nested too deeply")
-        raise DpageError(f"{where}: not one JSON object on one line ({cause})") from None
-    if not isinstance(whole, dict):
-        raise DpageError(f"{where}: not a JSON object; JSON Lines has one on each line")
-    members, at = {}, line.index("{")
-    while whole and (before_key := _SEPARATOR.match(line, at)):
-        key, at = DECODER.raw_decode(line, before_key.end())
+def _key(values: dict[str, Any], wanted: str | None, where: str) -> Any:
+    """The row's own spelling of a key, or None if it lacks the key."""
+    names = list(values)
+    return names[place(names, wanted, where)] if wanted and places(names, wanted) else None
+
+
+def _edited(line: str, changes: dict[str, Any]) -> str:
+    """An object's line, with new values for some of its keys."""
+    pieces, copied, at = [], 0, 0
+    while before_key := _SEPARATOR.match(line, at):
+        key, at = _DECODER.raw_decode(line, before_key.end())
         colon = _SEPARATOR.match(line, at)
         assert colon
-        value, at = DECODER.raw_decode(line, colon.end())
-        members[key] = Member(value, colon.end(), at)
-    return members
-
-
-def _member(members: dict[str, Member], key: str | None, where: str) -> Member | None:
-    names = list(members)
-    if key is None or not places(names, key):
-        return None
-    return members[names[place(names, key, where)]]
-
-
-def _text(member: Member | None, line: str, key: str, where: str) -> str:
-    """A number, `true`, `false` or `null` has nothing to reword."""
-    if member is None or line[member.start] not in '"[{':
-        return ""
-    return checked_text(member.value, key, where)
+        at = _DECODER.raw_decode(line, colon.end())[1]
+        if key in changes:
+            new = json.dumps(changes[key], ensure_ascii=line.isascii())
+            pieces += [line[copied : colon.end()], new]
+            copied = at
+    return "".join(pieces) + line[copied:]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from dpage.data.columns import column_key
-from dpage.data.tabular import shown
+from dpage.data.tabular import abridged
 from dpage.errors import DpageError
 
 ADDED = ROW, PATTERN = "dpage_row", "dpage_pattern"
@@ -28,7 +28,7 @@ class Table(Protocol):
 
     def examples(self) -> Iterator[Example]: ...
 
-    def holds(self, text: str) -> bool:
+    def can_hold(self, text: str) -> bool:
         """Whether a cell of this format can hold the text."""
         ...
 
@@ -50,7 +50,7 @@ def places(names: Sequence[str], wanted: str) -> list[int]:
 def place(names: Sequence[str], wanted: str, where: str) -> int:
     found = places(names, wanted)
     if not found:
-        raise DpageError(f"{where}: no column {wanted!r} among {shown(list(names))}")
+        raise DpageError(f"{where}: no column {wanted!r} among {abridged(list(names))}")
     if len(found) > 1:
         raise DpageError(f"{where}: {len(found)} columns are named {wanted!r}")
     return found[0]

@@ -28,12 +28,13 @@ ID = re.compile("id|idx|index|uuid|row|")  # pandas leaves its index without a n
 
 
 class Record(NamedTuple):
-    """A pair as the file spells it."""
+    """A pair as it was read, before any cleaning."""
 
-    number: int  # of its line, or of its item in a JSON array
+    number: int  # of its line or item, counted from 1
     source: str
     target: str
     others: Mapping[str, str] | None = None  # the rest of its row, if columns have names
+    unit: str = "line"  # or "item", in a JSON array
 
 
 def column_key(name: str) -> str:

@@ -14,9 +14,10 @@ from dpage.errors import DpageError
 from dpage.files import reading
 
 MAX_LINE = 100_000  # characters
+BOM = "\ufeff"  # the byte-order mark, with which Windows programs start a file
 
-# The decoder works a block ahead of the reader, so an exception could not name the right line.
-# It leaves this mark instead, a lone surrogate that no valid text holds.
+# Python decodes a whole block at a time, so its exception could not name the faulty line. We have
+# it write this lone surrogate, which no valid text holds, and look for that in each line.
 _UNDECODABLE = "\udcff"
 codecs.register_error("dpage-mark", lambda error: (_UNDECODABLE, error.end))
 
@@ -26,8 +27,8 @@ def read_lines(
 ) -> Iterator[str]:
     """Yield the lines of a file, or of standard input for None, without their line ends.
 
-    An `encoding` of None is UTF-8 where the user has no option to name another. `raw` keeps line
-    ends and byte-order marks, for a file that is to be written again.
+    An `encoding` of None means UTF-8, and that messages must not suggest `--encoding`, as the
+    command has no such option. `raw` keeps line ends and byte-order marks.
     """
     decode = partial(decode_lines, encoding=encoding, any_length=any_length, raw=raw)
     if path is None:
@@ -57,11 +58,11 @@ def decode_lines(
     try:
         for number, line in enumerate(iter(readline, ""), 1):
             if number == 1 and "\r" in line.rstrip("\r\n") and not line.endswith("\n"):
-                _check(line[:MAX_LINE], f"{name}, line 1", encoding)
+                _check_line(line[:MAX_LINE], f"{name}, line 1", encoding)
                 raise DpageError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
             if "\0" in line or _UNDECODABLE in line or (len(line) > MAX_LINE and not any_length):
-                _check(line, f"{name}, line {number}", encoding)
-            yield line if raw else line.rstrip("\r\n").removeprefix("\ufeff")
+                _check_line(line, f"{name}, line {number}", encoding)
+            yield line if raw else line.rstrip("\r\n").removeprefix(BOM)
     except UnicodeError:
         raise _wrong_encoding(f"{name}, line {number + 1}", encoding) from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -71,16 +72,16 @@ def decode_lines(
             text.detach()  # or the wrapper would close a stream that is the caller's
 
 
-def _check(line: str, where: str, encoding: str | None) -> None:
+def _check_line(line: str, where: str, encoding: str | None) -> None:
     if "\0" in line:
-        cure = "needs --encoding utf-16" if encoding else "is UTF-16 and should be saved as UTF-8"
-        raise DpageError(f"{where}: holds a NUL byte, so the file is binary, or {cure}")
+        remedy = "needs --encoding utf-16" if encoding else "is UTF-16 and should be saved as UTF-8"
+        raise DpageError(f"{where}: holds a NUL byte, so the file is binary, or {remedy}")
     if _UNDECODABLE in line:
         raise _wrong_encoding(where, encoding)
-    if len(line.removesuffix("\n").removesuffix("\r").removeprefix("\ufeff")) > MAX_LINE:
+    if len(line.removesuffix("\n").removesuffix("\r").removeprefix(BOM)) > MAX_LINE:
         raise DpageError(f"{where}: longer than the limit of {MAX_LINE:,} characters")
 
 
 def _wrong_encoding(where: str, encoding: str | None) -> DpageError:
-    cure = "name the file's encoding with --encoding" if encoding else "save it as UTF-8"
-    return DpageError(f"{where}: not {encoding or 'utf-8'} text; {cure}")
+    remedy = "name the file's encoding with --encoding" if encoding else "save it as UTF-8"
+    return DpageError(f"{where}: not {encoding or 'utf-8'} text; {remedy}")

@@ -13,7 +13,7 @@ from dpage.data.json_pairs import read_json
 from dpage.data.lines import read_lines
 from dpage.data.selection import selected
 from dpage.data.suitability import SAMPLE, check_columns
-from dpage.data.tabular import read_table
+from dpage.data.table_pairs import read_table
 from dpage.errors import DpageError
 
 log = logging.getLogger(__name__)
@@ -35,10 +35,10 @@ def format_by_name(name: str) -> str:
 def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
     """Yield the file's pairs in order, and count each row left out under its reason."""
     before = dropped.copy()
-    raw, unit = _records(file, dropped)
+    raw = _records(file, dropped)
     records = (
-        Record(record.number, *pair, record.others)
-        for record in selected(raw, file, unit, dropped)
+        Record(record.number, *pair, record.others, record.unit)
+        for record in selected(raw, file, dropped)
         if (pair := _clean(record.source, record.target, dropped))
     )
     sample = list(islice(records, SAMPLE))
@@ -48,8 +48,8 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
             hint += ", with a tab between them; commas and semicolons need the extension .csv"
         raise DpageError(no_pairs(file.path, dropped - before) + hint)
     if file.check_columns:
-        check_columns(sample, file, unit)
-    number, source, target, others = sample[0]
+        check_columns(sample, file)
+    number, source, target, others, unit = sample[0]
     if others is None and file.target_path is None:
         log.info("%s: no header, so sources from column 1, targets from column 2", file.path)
     log.info("%s, %s %d: the first pair is %.80r → %.80r", file.path, unit, number, source, target)
@@ -57,16 +57,15 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
         yield record.source, record.target
 
 
-def _records(file: PairFile, dropped: Counter[str]) -> tuple[Iterator[Record], str]:
-    """The file's records, and what their numbers count."""
+def _records(file: PairFile, dropped: Counter[str]) -> Iterator[Record]:
     if file.target_path is not None:
         if not has_named(("source", "target"), file):
             log.warning("%s: parallel files have no columns, so their names are unused", file.path)
         pairs = read_parallel(Path(file.path), Path(file.target_path), file.encoding)
-        return (Record(number, *pair) for number, pair in enumerate(pairs, 1)), "line"
+        return (Record(number, *pair) for number, pair in enumerate(pairs, 1))
     if format_of(file) in ("json", "jsonl"):
         return read_json(file, format_of(file) == "json")
-    return read_table(file, format_of(file) == "csv", dropped), "line"
+    return read_table(file, format_of(file) == "csv", dropped)
 
 
 def no_pairs(name: str, dropped: Counter[str]) -> str:

@@ -21,11 +21,9 @@ _VERDICT = re.compile("(gold)?label|(similarity|relatedness)(score)?|score|quali
 Value = float | str
 
 
-def selected(
-    records: Iterable[Record], file: PairFile, unit: str, dropped: Counter[str]
-) -> Iterator[Record]:
-    """The records that meet all of `file.keep`. `unit` is what their numbers count."""
-    conditions = [_Condition(text, f"{file.path}, {unit}") for text in file.keep]
+def selected(records: Iterable[Record], file: PairFile, dropped: Counter[str]) -> Iterator[Record]:
+    """The records that meet all of `file.keep`."""
+    conditions = [_Condition(text, file.path) for text in file.keep]
     # A few values of each other column. They are gathered to the end, as a file may be sorted.
     seen: defaultdict[str, set[str]] = defaultdict(set)
     kept = False
@@ -51,11 +49,14 @@ def selected(
 
 
 class _Condition:
-    def __init__(self, text: str, place: str) -> None:
+    def __init__(self, text: str, path: str) -> None:
         _, column, self.relation, value, _ = CONDITION.split(text)
-        self.text, self.place = text, place
+        self.text, self.path = text, path
         self.column, self.value = column.strip(), _value(value)
         self.refused: set[str] = set()
+
+    def _where(self, record: Record) -> str:
+        return f"{self.path}, {record.unit} {record.number}"
 
     def holds(self, record: Record) -> bool:
         others = record.others or {}
@@ -64,7 +65,7 @@ class _Condition:
             cell = next((c for n, c in others.items() if _is_named(n, self.column)), None)
         if cell is None:
             raise DpageError(
-                f"{self.place} {record.number}: no column {self.column!r} to keep rows by; "
+                f"{self._where(record)}: no column {self.column!r} to keep rows by; "
                 f"besides the two texts it has {list(others)[:10] or 'no named column'}"
             )
         value = _value(cell)
@@ -74,7 +75,7 @@ class _Condition:
             holds = value >= self.value if self.relation == ">=" else value <= self.value
         else:
             raise DpageError(
-                f"{self.place} {record.number}: {self.text} compares numbers such as 4.5, "
+                f"{self._where(record)}: {self.text} compares numbers such as 4.5, "
                 f"but {self.column!r} holds {cell!r:.40}"
             )
         if not holds and len(self.refused) <= SHOWN:

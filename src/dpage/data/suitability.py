@@ -37,7 +37,7 @@ _CODE = re.compile(r"[^\W_]*_[\w./?-]*|[A-Z]?[a-z]+([A-Z][a-z]+)+")  # lost_card
 _LIST = re.compile(r"""\[\s*(['"]).*['"]\s*\]""")
 
 
-def check_columns(sample: Sequence[Record], file: PairFile, unit: str) -> None:
+def check_columns(sample: Sequence[Record], file: PairFile) -> None:
     """Refuse a column of labels, ids or lists, and warn of a header taken for a pair."""
     first, shown = sample[0], sample[min(1, len(sample) - 1)]  # the first might be a header
     # Rows that merely repeat must not make a column look like a few labels.
@@ -56,7 +56,7 @@ def check_columns(sample: Sequence[Record], file: PairFile, unit: str) -> None:
             if (side, kind) == ("target", "ids"):  # they may be the numbers of classes
                 remedy += f"; {AUGMENT}"
             message = (
-                f"{path}, {unit} {shown.number}: the {side}s, such as {example!r:.60}, "
+                f"{path}, {shown.unit} {shown.number}: the {side}s, such as {example!r:.60}, "
                 f"look like {kind}, not texts; {remedy}; {_GO_ON}"
             )
             if sure:
@@ -68,8 +68,9 @@ def check_columns(sample: Sequence[Record], file: PairFile, unit: str) -> None:
     unmarked = first.source[-1].isalnum() and first.target[-1].isalnum()
     if headless and short and unmarked and min(_words(sources), _words(targets)) >= 4:
         log.warning(
-            f"{file.path}, {unit} {first.number}: {first.source!r:.40} and {first.target!r:.40} "
-            f"are taken as a pair; if they are a header, remove it or {NAME_COLUMNS}"
+            f"{file.path}, {first.unit} {first.number}: {first.source!r:.40} and "
+            f"{first.target!r:.40} are taken as a pair; "
+            f"if they are a header, remove it or {NAME_COLUMNS}"
         )
 
 

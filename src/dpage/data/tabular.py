@@ -1,172 +1,176 @@
-"""TSV and CSV as spreadsheets write them: finding the delimiter, the header and the columns."""
+"""The one reader of CSV and TSV files. It finds their delimiter, their header and their quoting."""
 
 import csv
 import logging
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
-from dpage.config.corpus import PairFile
-from dpage.data.columns import Record, advice, candidates, choose, column_key, has_named
-from dpage.data.lines import read_lines
+from dpage.data.lines import BOM, read_lines
 from dpage.errors import DpageError
 
 log = logging.getLogger(__name__)
 
-HEAD = 50  # lines in which the header and the delimiter are looked for
+HEAD = 50  # rows in which the header and the delimiter are looked for
+PIPE_HEAD = 10_000  # lines that show a pipe's quoting, since a pipe can be read only once
 
-_QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
-_HALF_QUOTED = re.compile(r'"[^"\t]*|[^"\t]*"')  # a line of a quoted cell that has several
-
-Row = tuple[int, list[str]]  # the line on which it starts, and its cells
-
-
-def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[Record]:
-    """Yield each row below the header, if there is one."""
-    lines = read_lines(Path(file.path), file.encoding)
-    head = list(islice(lines, HEAD))
-    if is_csv:
-        rows = csv_rows(chain(head, lines), _delimiter(head, file), file.path)
-    else:
-        rows = tsv_rows(chain(head, lines), file.path)
-    first = list(islice(rows, HEAD))
-    at = _find_header(first, file)
-    if at is None:
-        _check_needs_no_header(first, file)
-        yield from _unnamed(chain(first, rows), file)
-        return
-    if at:
-        dropped["above the header"] += at
-    number, header = first[at]
-    if not is_csv:
-        _check_unquoted(first[at], file)
-    source, target = map(header.index, choose(header, file, f"{file.path}, line {number}"))
-    others = [(i, name) for i, name in enumerate(header) if i not in (source, target)]
-    for number, cells in chain(first[at + 1 :], rows):
-        if filled(cells) > len(header):  # a stray delimiter has cut a text
-            raise DpageError(
-                f"{file.path}, line {number}: {len(cells)} cells, but the header has {len(header)}"
-            )
-        if cells == header:
-            dropped["repeated header"] += 1
-            continue
-        cells += [""] * (len(header) - len(cells))
-        yield Record(number, cells[source], cells[target], {name: cells[i] for i, name in others})
+# How well a row's cells fit as the header; 0 is not at all. The second argument says whether the
+# row could start a table: whether it has more cells than any row since the last empty one.
+HeaderScore = Callable[[list[str], bool], int]
 
 
-def _unnamed(rows: Iterable[Row], file: PairFile) -> Iterator[Record]:
-    started = False
-    for number, cells in rows:
-        if len(cells) > 2 and filled(cells) > 2:
-            # Taking two of them could cut a text at a stray delimiter, or take an id for a text.
-            remedy = f"add a header, unless {shown(cells)} is one, and {advice(cells)}"
-            if started:
-                remedy = "look for a stray delimiter, or add a header"
-            raise DpageError(
-                f"{file.path}, line {number}: {len(cells)} cells, "
-                f"but a file without a source/target header has 2; {remedy}"
-            )
-        started = started or filled(cells) == 2
-        yield Record(number, cells[0] if cells else "", cells[1] if len(cells) > 1 else "")
+class Row(NamedTuple):
+    line: int  # on which it starts
+    cells: list[str]  # with any quoting removed
+    raw: str  # as in the file, with its line end
+    fault: str = ""  # what is wrong with its quoting
 
 
-def shown(cells: list[str]) -> str:
-    return str([cell if len(cell) <= 20 else f"{cell[:20]}…" for cell in cells[:10]])
+class TableFile:
+    """Iterating gives every row: those above the header, the header, and those below it."""
 
+    def __init__(self, path: Path, encoding: str, is_csv: bool, score: HeaderScore) -> None:
+        self.path, self.encoding = path, encoding
+        lines = read_lines(path, encoding, raw=True)
+        head = list(islice(lines, PIPE_HEAD))
+        self._pipe = None if path.is_file() else chain(head, lines)
+        delimiters = ",;\t|" if is_csv else "\t"
+        tops = {one: list(islice(_quoted_rows(head, one), HEAD)) for one in delimiters}
+        headers = [(fit, one, row) for one in tops for fit, row in _headers(tops[one], score)]
+        best = max(headers, key=lambda found: (found[0], -found[2].line), default=None)
+        self.delimiter = best[1] if best else self._guess_delimiter(tops)
+        self.header = best[2] if best else None
+        self.top = tops[self.delimiter]  # the first rows, for messages
+        scan = (lambda: head) if self._pipe else self._lines
+        self.quoted = is_csv or (any('"' in line for line in scan()) and self._has_quoting(scan()))
 
-def filled(cells: list[str]) -> int:
-    """The number of cells, less empty ones at the end."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
-
-
-def _find_header(rows: list[Row], file: PairFile) -> int | None:
-    for at, (_, cells) in enumerate(rows):
-        if has_named(cells, file):
-            return at
-    # Common names are also words that a file of short pairs may hold. So in a row of two they
-    # count only where a table starts: at the top, or below a title or an empty row.
-    starts = True
-    for at, (_, cells) in enumerate(rows):
-        if (starts or filled(cells) > 2) and all(candidates(cells, file)):
-            return at
-        starts = filled(cells) == 0 or (starts and filled(cells) == 1)
-    return None
-
-
-def _check_unquoted(header: Row, file: PairFile) -> None:
-    number, cells = header
-    if not has_named(cells, file) and any(map(_QUOTED.fullmatch, cells)):
-        raise DpageError(
-            f"{file.path}, line {number}: the header is in quotes, but TSV has no quoting; "
-            "give the file the extension .csv"
-        )
-
-
-def _check_needs_no_header(rows: list[Row], file: PairFile) -> None:
-    for number, cells in rows:
-        if has_named((cell.strip('"') for cell in cells), file):
-            _check_unquoted((number, cells), file)
-    if (column_key(file.source_column), column_key(file.target_column)) != ("source", "target"):
-        top = next((cells for _, cells in rows if filled(cells) > 1), None)
-        raise DpageError(
-            f"{file.path}: no header with the columns {file.source_column!r} and "
-            f"{file.target_column!r} in the first {HEAD} rows"
-            + (f"; the table starts with {shown(top)}" if top else "")
-        )
-
-
-def tsv_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
-    warned = False
-    for number, line in enumerate(lines, 1):
-        cells = line.split("\t")
-        if '"' in line and not warned:
-            warned = any(map(_QUOTED.fullmatch, cells)) or bool(_HALF_QUOTED.fullmatch(line))
-            if warned:
-                log.warning(
-                    f"{name}, line {number}: TSV has no quoting, so these quotes are kept; "
-                    "if a spreadsheet added them, give the file the extension .csv"
+    def __iter__(self) -> Iterator[Row]:
+        lines, header = self._lines(), self.header
+        for row in _quoted_rows(lines, self.delimiter) if self.quoted else _plain_rows(lines):
+            if row.fault:
+                raise DpageError(f"{self.path}, line {row.line}: broken CSV quoting ({row.fault})")
+            if header and row.line > header.line and width(row.cells) > len(header.cells):
+                raise DpageError(  # a stray delimiter has cut a text in two
+                    f"{self.path}, line {row.line}: "
+                    f"{len(row.cells)} cells, but the header has {len(header.cells)}"
                 )
-        yield number, cells
+            yield row
+
+    def _lines(self) -> Iterable[str]:
+        return self._pipe or read_lines(self.path, self.encoding, raw=True)
+
+    def _guess_delimiter(self, tops: dict[str, list[Row]]) -> str:
+        """With no header to show it, the delimiter is the one that cuts most rows in two."""
+        in_two = {}
+        for delimiter, rows in tops.items():
+            widths = [count for row in rows if (count := width(row.cells))]
+            if widths and widths.count(1) <= len(widths) / 2:  # else it is just punctuation
+                in_two[delimiter] = widths.count(2)
+        best = [delimiter for delimiter, count in in_two.items() if count == max(in_two.values())]
+        if len(best) > 1:
+            raise DpageError(
+                f"{self.path}: either {best[0]!r} or {best[1]!r} could separate its columns; "
+                "add a header row that names them"
+            )
+        return next(iter(best or tops))
+
+    def _has_quoting(self, lines: Iterable[str]) -> bool:
+        """Whether a TSV file's quotes enclose cells, as in CSV, or are part of its texts.
+
+        Spreadsheets and pandas write the first kind. Most corpora are of the second, so the first
+        needs evidence: a quoted header, a row that is whole only with quoting, doubled quotes, or
+        quotes on every row. If the reading so chosen might merge or split rows, that is an error.
+        """
+        header = self.header or Row(0, ["", ""], "")
+        columns = len(header.cells)
+        proven = any(quote(cell) in header.raw for cell in header.cells if cell)
+        broken, doubled, all_quoted = False, False, True
+        enclosed = against_quoted = against_plain = 0  # the first line that is so, if any
+        for line, cells, raw, fault in _quoted_rows(lines, "\t"):
+            if line <= header.line or not raw.strip():
+                continue
+            all_quoted &= '"\t"' in raw
+            broken |= bool(fault)
+            if '"' not in raw or not (inside := [cell for cell in cells if quote(cell) in raw]):
+                continue
+            enclosed = enclosed or line
+            doubled |= any('"' in cell for cell in inside)
+            if any("\t" in cell or "\n" in cell for cell in inside):
+                fits_quoted = len(cells) == columns
+                fits_plain = all(one.count("\t") + 1 == columns for one in raw[:-1].split("\n"))
+                # A cell with both a tab and a line break may be several rows run together.
+                merged = any("\t" in cell and "\n" in cell for cell in inside)
+                proven |= fits_quoted and not fits_plain and not merged
+                if not fits_quoted or (fits_plain and columns > 1):
+                    against_quoted = against_quoted or line
+                if not fits_plain or columns == 1:
+                    against_plain = against_plain or line
+        if broken and not proven:
+            return False
+        quoted = proven or doubled or (all_quoted and bool(enclosed))
+        if line := against_quoted if quoted else against_plain:
+            raise DpageError(
+                f"{self.path}, line {line}: a quote opens here and closes after a tab or "
+                "line break. If it encloses one cell, give the file the extension .csv; if it is "
+                "part of the text, close it within its cell or remove it"
+            )
+        if enclosed and not quoted:
+            log.warning(
+                f"{self.path}, line {enclosed}: these quotes are kept as part of the text; "
+                "if a spreadsheet added them, give the file the extension .csv"
+            )
+        return quoted
 
 
-def csv_rows(lines: Iterable[str], delimiter: str, name: str, spaced: bool = True) -> Iterator[Row]:
-    """`spaced` takes the spaces after a delimiter for layout, and leaves them out."""
+def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        text = line.removeprefix(BOM).rstrip("\r\n")
+        yield Row(number, text.split("\t") if text else [], line)
+
+
+def _quoted_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    taken: list[str] = []  # the lines of the row that is being read
+
+    def take(line: str) -> str:
+        taken.append(line)
+        return line if len(taken) > 1 else line.removeprefix(BOM)
+
     # Without `strict`, one stray quote would swallow the rows after it in silence.
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=spaced, strict=True
-    )
-    number = 1
-    try:
-        for cells in reader:
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise DpageError(f"{name}, line {number}: broken CSV quoting ({error})") from None
+    reader = csv.reader(map(take, lines), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        number, fault = reader.line_num + 1, ""
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells, fault = [], str(error).replace("\t", "\\t")
+        yield Row(number, cells, "".join(taken), fault)
+        taken.clear()
 
 
-def _delimiter(head: list[str], file: PairFile) -> str:
-    """The delimiter that shows a header, or else the one that cuts most rows in two."""
-    in_two = {}
-    for delimiter in ",;\t":
-        rows: list[Row] = []
-        # Quoting breaks under a wrong delimiter, and where `head` ends inside a cell.
-        with suppress(DpageError):
-            rows.extend(csv_rows(head, delimiter, file.path))
-        if _find_header(rows, file) is not None:
-            return delimiter
-        widths = [width for _, cells in rows if (width := filled(cells))]
-        if widths and widths.count(1) <= len(widths) / 2:  # else it is just punctuation
-            in_two[delimiter] = widths.count(2)
-    best = [delimiter for delimiter, count in in_two.items() if count == max(in_two.values())]
-    if len(best) > 1:
-        raise DpageError(
-            f"{file.path}: either {best[0]!r} or {best[1]!r} could separate its columns; "
-            "add a header row that names source and target"
-        )
-    return best[0] if best else ","
+def _headers(rows: list[Row], score: HeaderScore) -> Iterator[tuple[int, Row]]:
+    widest = 0
+    for row in rows:
+        count = sum(bool(cell.strip()) for cell in row.cells)
+        if fit := score(row.cells, count > widest):
+            yield fit, row
+        widest = max(widest, count) if count or row.fault else 0
+
+
+def quote(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def width(cells: list[str]) -> int:
+    """The number of cells, less empty ones at the end."""
+    count = len(cells)
+    while count and not cells[count - 1].strip():
+        count -= 1
+    return count
+
+
+def abridged(cells: list[str]) -> str:
+    """A row, short enough for a message."""
+    return str([cell if len(cell) <= 20 else f"{cell[:20]}…" for cell in cells[:10]])

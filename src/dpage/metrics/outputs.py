@@ -1,13 +1,12 @@
 """Reading and scoring a file of outputs: one {"source": …, "paraphrases": […]} a line."""
 
-import json
 import logging
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dpage.data.lines import read_lines
+from dpage.data.json_lines import read_objects
 from dpage.errors import DpageError
 from dpage.metrics.summary import score_with_gaps
 
@@ -18,7 +17,7 @@ class Record(NamedTuple):
     line: int
     source: str
     paraphrases: list[str]
-    patterns: list[Any] | None  # that wrote each paraphrase, if the model says
+    patterns: list[Any] | None  # the pattern that wrote each paraphrase, if the file gives them
 
 
 def read_outputs(path: Path) -> tuple[list[str], list[list[str]]]:
@@ -28,7 +27,7 @@ def read_outputs(path: Path) -> tuple[list[str], list[list[str]]]:
 
 
 def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> dict[str, Any]:
-    """`score` of the paraphrases given, against all the targets that `pairs` has for a source."""
+    """Score each record's paraphrases against all the targets that `pairs` has for its source."""
     records = list(_records(path))
     asked = [record for record in records if record.source.strip()]
     if not asked:
@@ -63,21 +62,21 @@ def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> 
 def _references(
     path: Path, records: list[Record], pairs: Iterable[tuple[str, str]]
 ) -> list[list[str]]:
-    """Repeats are kept, since SARI weighs an edit by how many references make it."""
-    targets: dict[str, list[str]] = {_look(record.source): [] for record in records}
+    """Each record's references. Repeats stay, as SARI weighs an edit by how many make it."""
+    targets: dict[str, list[str]] = {_source_key(record.source): [] for record in records}
     for source, target in pairs:
         # A blank reference would lift the brevity penalty from every short output.
-        if (key := _look(source)) in targets and target.strip():
+        if (key := _source_key(source)) in targets and target.strip():
             targets[key].append(target.strip())
     for line, source, _, _ in records:
-        if not targets[_look(source)]:
+        if not targets[_source_key(source)]:
             shown = source.strip()[:80]
             raise DpageError(f"{path}, line {line}: no reference has the source {shown!r}")
-    return [targets[_look(record.source)] for record in records]
+    return [targets[_source_key(record.source)] for record in records]
 
 
 def _patterns(path: Path, records: list[Record]) -> list[Any] | None:
-    """All the file's patterns, if they can stand for its decoders. Else places in the lists do."""
+    """The file's patterns, each to be scored as a decoder; None to go by position in the lists."""
     if all(record.patterns is None for record in records):
         return None
     for line, _, row, patterns in records:
@@ -92,31 +91,20 @@ def _patterns(path: Path, records: list[Record]) -> list[Any] | None:
     return sorted(found, key=lambda pattern: (isinstance(pattern, str), pattern))
 
 
-def _look(source: str) -> str:
+def _source_key(source: str) -> str:
     """Equal for sources that differ only in white space or in how accents are composed."""
     return " ".join(unicodedata.normalize("NFC", source).split())
 
 
 def _records(path: Path) -> Iterator[Record]:
-    for line, text in enumerate(read_lines(path), 1):
-        if text.strip():
-            yield Record(line, *_parse(text, f"{path}, line {line}"))
-
-
-def _parse(text: str, place: str) -> tuple[str, list[str], list[Any] | None]:
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", error)  # the full message has a line number of its own
-        raise DpageError(f"{place}: not JSON ({cause})") from error
-    if not isinstance(record, dict):
-        raise DpageError(f'{place}: expected an object with "source" and "paraphrases"')
-    source, row = record.get("source"), record.get("paraphrases")
-    if not isinstance(source, str):
-        raise DpageError(f'{place}: "source" is missing or is not a string')
-    if not isinstance(row, list) or not all(isinstance(output, str) for output in row):
-        raise DpageError(f'{place}: "paraphrases" is missing or is not a list of strings')
-    patterns = record.get("patterns")
-    if patterns is not None and not (isinstance(patterns, list) and len(patterns) == len(row)):
-        raise DpageError(f'{place}: "patterns" is not a list as long as "paraphrases"')
-    return source, row, patterns
+    for line, _, record, _, where in read_objects(path):
+        if record is None:
+            continue
+        source, row, patterns = map(record.get, ("source", "paraphrases", "patterns"))
+        if not isinstance(source, str):
+            raise DpageError(f'{where}: "source" is missing or is not a string')
+        if not isinstance(row, list) or not all(isinstance(output, str) for output in row):
+            raise DpageError(f'{where}: "paraphrases" is missing or is not a list of strings')
+        if patterns is not None and not (isinstance(patterns, list) and len(patterns) == len(row)):
+            raise DpageError(f'{where}: "patterns" is not a list as long as "paraphrases"')
+        yield Record(line, source, row, patterns)

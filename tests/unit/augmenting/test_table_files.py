@@ -44,7 +44,14 @@ def augmented(folder, name, content, model=None, restart=False, patterns=(1,), *
             "My data\n\ntext,id\n\n,\ntext,id\nred\n,5,,\n",
             f"My data\n\ntext,id,{NEW}\n\n,,,\ntext,id,{NEW}\nred,,1,0\nred one,,1,1\n,5,2,0\n",
         ),
-        ("t.csv", 'id, text\n1, "x, y"\n', f'id,text,{NEW}\n1,"x, y",1,0\n1,"x, y one",1,1\n'),
+        ("t.csv", 'id, text\n1, "x, y"\n', f'id, text,{NEW}\n1, "x, y",1,0\n1, "x, y one",1,1\n'),
+        ("t.csv", "id|text\n1|x", "id|text|dpage_row|dpage_pattern\n1|x|1|0\n1|x one|1|1\n"),
+        (
+            "t.csv",
+            '"a", "b", c, text\n"007","",  two spaces,"x"\n',
+            f'"a", "b", c, text,{NEW}\n"007","",  two spaces,"x",1,0\n'
+            '"007","",  two spaces,"x one",1,1\n',
+        ),
         (
             "t.tsv",
             'text\tnote\n"red" hat\t"x\n',
@@ -63,6 +70,12 @@ def augmented(folder, name, content, model=None, restart=False, patterns=(1,), *
 def test_a_table_is_written_as_it_was_saved(tmp_path, name, content, expected):
     assert augmented(tmp_path, name, content).decode() == expected
     assert {path.name for path in tmp_path.iterdir()} == {name, f"out-{name}"}
+
+
+@pytest.mark.parametrize("title", ["Text;;", "text", "Text;;\n;;", "Column;text;", ";Text;"])
+def test_a_title_that_is_the_columns_name_is_not_the_header(tmp_path, title):
+    out = augmented(tmp_path, "t.csv", f"{title}\nid;text;label\nab;red;x\n").decode()
+    assert out.startswith(f"{title}\nid;text;label;dpage_row;") and "ab;red one;x;1;1" in out
 
 
 @settings(max_examples=20)
@@ -119,11 +132,14 @@ def test_a_label_column_is_read(tmp_path, name, content):
         ("t.csv", "text,dpage_row\n", "'dpage_row' already"),
         ("t.csv", "text,id\nx,1\ny,z,2\n", "line 3: 3 cells"),
         ("t.csv", 'text,id\nx,1\n"y,2\nz,3\n', "line 3: broken CSV quoting"),
+        ("t.tsv", 'text\nx\n"one\nor two rows"\n', "line 3: a quote opens"),
+        ("t.tsv", 'text\ty\n"a ""b"""\t0\n"c\t1\nd\t2\ne"\t3\n', "line 3: a quote opens"),
+        ("t.tsv", 'text\ty\tz\n"c\t1\nd\t2\ne"\t3\n', "line 2: a quote opens"),
         ("t.tsv", "text,id\n", "need the extension .csv"),
         ("t.jsonl", '{"body": "x"}\n', r"line 1: no column 'text' among \['body'\]"),
         ("t.jsonl", '{"text": "x"}\n{"text": \n', "line 2: not one JSON object"),
         ("t.jsonl", '{"text": ["x"]}\n', "line 1: 'text' must be a text"),
-        ("t.json", '[{"text": "x"}]\n', "line 1: an array"),
+        ("t.json", '[{"text": "x"}]\n', "line 1: .*an array"),
     ],
 )
 def test_a_bad_table_is_refused_before_any_work(tmp_path, name, content, message):

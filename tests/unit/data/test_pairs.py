@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import os
 from collections import Counter
 
 import pytest
@@ -35,6 +36,8 @@ def read(path, **settings):
         ("a.tsv", "Well, Zoë\tso; then\t\n\nalone\n\tb\n007\tnull\n",
          {"empty row": 1, "no target": 1, "no source": 1}),
         ("a.csv", '"Well, Zoë", so; then\n007,null\n', {}),
+        ("a.csv", "source|target\nWell, Zoë|so; then\n007|null\n", {}),
+        ("a.tsv", '"Original"\t"Paraphrase"\n"Well, Zoë"\t"so; then"\n007\t"null"\n', {}),
         ("a.csv", 'Well, Zoë;"so; then"\n007;null\n', {}),
         ("a.csv", '"Well,\r\nZoë"\t"so;\tthen"\n007\tnull\n', {}),
         ("A.CSV", '\ufeffMine, 2024;\r\n;\r\nSource;Target\r\nWell, Zoë;"so; then"\r\n;\r\n'
@@ -56,22 +59,47 @@ def test_texts_are_not_interpreted(write):
     assert read(write("a.jsonl", '{"source": 1.50, "target": 7}'))[0] == [("1.50", "7")]
 
 
+@pytest.mark.parametrize("header", [[], [("source", "target")]])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("text", ['say "c"', '"c"', "two\nlines", "a\ttab"])
+def test_a_spreadsheets_quoting_of_tsv_is_removed(write, caplog, header, quoting, text):
+    table = io.StringIO()
+    rows = [*header, *[("a", "b")] * 60, (text, "d")]
+    csv.writer(table, delimiter="\t", quoting=quoting).writerows(rows)
+    assert read(write("a.tsv", table.getvalue()))[0][59:] == [
+        ("a", "b"), (" ".join(text.split()), "d"),
+    ]  # fmt: skip
+    assert not caplog.messages
+
+
 @pytest.mark.parametrize(
-    ("cell", "kept", "meant"),
+    "pairs",
     [
-        ('"say ""c"""', '"say ""c"""', 'say "c"'),
-        ('"yes, it is"', '"yes, it is"', "yes, it is"),
-        ('"two\nlines"', 'lines"', "two lines"),
+        [('"Stop," he said.', 'He said, "Stop."'), ('"It is over."', '"a ""b"""')],
+        [('"One row opens it', "a"), ("b", "c"), ("d", 'a later one closes it"')],
+        [('"The source opens it', 'the target closes it"'), ("a", "b")],
+        [("a", '"It is never closed'), ("b", "c")],
+        [('"', "a quote"), ("b", '5" nails')],
     ],
 )
-def test_spreadsheet_quotes_in_tsv_get_one_warning_whose_remedy_works(
-    write, caplog, cell, kept, meant
-):
-    content = f'a\tsay "b" or "c"\n{cell}\td\n' * 2
-    assert read(write("a.tsv", content))[0][1] == (kept, "d")
-    assert read(write("a.csv", content))[0][1] == (meant, "d")
+def test_quotation_marks_in_plain_tsv_stay_text(write, pairs):
+    assert read(write("a.tsv", "\n".join(map("\t".join, pairs)))) == (pairs, {})
+
+
+def test_quotes_that_could_be_either_are_kept_with_a_warning_whose_remedy_works(write, caplog):
+    content = 'a\tb\n"yes, it is"\td\n' * 2
+    assert read(write("a.tsv", content))[0][1] == ('"yes, it is"', "d")
+    assert read(write("a.csv", content))[0][1] == ("yes, it is", "d")
     (warning,) = caplog.messages
-    assert "line 2: TSV has no quoting" in warning and "extension .csv" in warning
+    assert "line 2: these quotes are kept" in warning and "extension .csv" in warning
+
+
+def test_a_pipe_is_read_once():
+    reader, writer = os.pipe()
+    with os.fdopen(reader), os.fdopen(writer, "w") as feed:
+        feed.write('source\ttarget\n"a ""b"""\tc\n')
+        feed.close()
+        assert read(f"/dev/fd/{reader}") == ([('a "b"', "c")], {})
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -118,15 +146,17 @@ def test_parallel_files_of_different_lengths(write, sources, targets):
         ("a.csv", "a,b;c\n", "either ',' or ';'"),
         ("a.csv", 'a,b\n"c,d\ne,f\n', "line 2: broken CSV quoting"),
         ("a.csv", "source,target,Target\na,b,c\n", "2 columns are named 'target'"),
-        ("a.tsv", '"source"\t"target"\n"a"\t"b"\n', "TSV has no quoting"),
+        ("a.tsv", '"source"\t"target"\n"a" b\tc\n', "line 2: broken CSV quoting"),
+        ("a.tsv", '"a\nb"\tc\n"d" e\tf\n', "line 3: broken CSV quoting"),
+        ("a.tsv", 'a\tb\n"c\nd\te\nf"\tg\n', "line 2: a quote opens"),
         ("a.tsv", "a\tb\rc\td\r", "CR alone"),
         ("a.jsonl", '{"source": "a"', "line 1: not one JSON object"),
         pytest.param("a.jsonl", "[" * 50_000, "line 1: not one JSON object", id="deep"),
-        ("a.jsonl", '["a", "b"]', "line 1: not a JSON object"),
+        ("a.jsonl", '["a", "b"]', "line 1: not one JSON object"),
         ("a.jsonl", '{"source": "a", "text": "b"}', "no key 'target' among"),
         ("a.jsonl", '{"source": "a", "target": [["b"]]}', "'target' must be a text"),
         ("a.jsonl", '{"source": ["a"], "target": "b"}', "'source' must be a text"),
-        ("a.jsonl", '[\n{"source": "a", "target": "b"}]', "needs the extension .json"),
+        ("a.jsonl", '[\n{"source": "a", "target": "b"}]', "named .json"),
         ("a.json", '[\n{"source": "a", "target": "b"},\n{"sou', "line 3, character 2: not one"),
         ("a.json", '[{"source": "a", "target": "b"}, {"source": "c"}]', "item 2: no key 'target'"),
         ("a.json", "[]", "no pairs"),
@@ -134,7 +164,6 @@ def test_parallel_files_of_different_lengths(write, sources, targets):
         pytest.param(
             "a.json", json.dumps([{"source": "a" * 100_001, "target": "b"}]), "limit", id="long"
         ),
-        ("a.tsv", '"Original"\t"Paraphrase"\n"a"\t"b"\n', "TSV has no quoting"),
         ("a.jsonl", '{"source": "\\ud800", "target": "b"}', "'source' must be a text"),
     ],
 )
@@ -147,13 +176,14 @@ texts = st.text("ab \"',;\\é語\u2028\x85", min_size=1).map(str.strip).filter(b
 
 
 @few
-@given(st.lists(st.tuples(texts, texts), min_size=1, max_size=5), st.sampled_from(",;\t"))
+@given(st.lists(st.tuples(texts, texts), min_size=1, max_size=5), st.sampled_from(",;\t|"))
 def test_pairs_survive_each_format(write, pairs, delimiter):
     table = io.StringIO()
     csv.writer(table, delimiter=delimiter).writerows([("source", "target"), *pairs])
     records = (json.dumps({"source": s, "target": t}, ensure_ascii=False) for s, t in pairs)
     assert read(write("a.csv", table.getvalue())) == (pairs, {})
-    assert read(write("a.tsv", "\n".join(map("\t".join, pairs)))) == (pairs, {})
+    plain = [('"Yes," I said', "a"), *pairs]
+    assert read(write("a.tsv", "\n".join(map("\t".join, plain)))) == (plain, {})
     assert read(write("a.jsonl", "\n".join(records))) == (pairs, {})
 
 

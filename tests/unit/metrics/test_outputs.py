@@ -31,9 +31,9 @@ def test_texts_come_back_as_written_and_in_order(write):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("a\tb", "not JSON"),
-        ("[" * 5000, "not JSON"),
-        ('["a"]', "expected an object"),
+        ("a\tb", "not one JSON object"),
+        ("[" * 5000, "not one JSON object"),
+        ('["a"]', "not one JSON object"),
         ('{"paraphrases": ["a"]}', '"source" is missing'),
         ('{"source": "a", "paraphrases": "b"}', '"paraphrases" is missing or is not a list'),
         (record("a", None), '"paraphrases" is missing or is not a list'),
