@@ -48,11 +48,11 @@ def augment(
     """Add reworded rows to a table. The same command resumes a run that was stopped."""
     from dpage.augmenting.command import augment_file
     from dpage.augmenting.files import Job
-    from dpage.rewriting.no_effect import Unseen
+    from dpage.rewriting.no_effect import UnmatchedTerms
 
     flags = given(beam=beam, min_meaning=min_meaning, documents=documents)
     options = merged(settings, flags | protection(protect, protect_file, protect_regex))
-    unseen = Unseen(checked(Rewriting, FOR_USERS | options, "decoding"), protect or [])
+    unseen = UnmatchedTerms(checked(Rewriting, FOR_USERS | options, "decoding"), protect or [])
     job = Job(table, out, column, label, encoding)
     unseen.see(example.text for example in job.table.examples())
     warn(*unseen.warnings())

@@ -56,14 +56,14 @@ def paraphrase(
     options = merged(settings, flags | protection(protect, protect_file, protect_regex))
     asked = checked(Rewriting, FOR_USERS | options, "decoding")
     from dpage.api import load
-    from dpage.rewriting.command import Input, Tally
-    from dpage.rewriting.no_effect import Unseen
+    from dpage.rewriting.command import FlagCounts, Input
+    from dpage.rewriting.no_effect import UnmatchedTerms
     from dpage.rewriting.printing import readable_rewrites
 
     source, chosen = Input.of(file, text, encoding), listed_patterns(patterns)
     if text:
         nothing_to_decode(encoding)
-    loaded, tally, unseen = load(model), Tally(), Unseen(asked, protect or [])
+    loaded, tally, unseen = load(model), FlagCounts(), UnmatchedTerms(asked, protect or [])
     for result in loaded.stream(source.texts, chosen, **source.options, **options):
         tally.count(result)
         unseen.see([result.source])

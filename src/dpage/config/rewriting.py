@@ -42,7 +42,7 @@ class Decoding(Config):
         return self
 
     def in_effect(self) -> dict[str, object]:
-        """Only the keys that this search reads."""
+        """The settings that can change this search's outputs, and no others."""
         own = {"beam": {"beam"}, "sample": {"temperature"}, "diverse": {"diversity"}}[self.search]
         if self.contrast and self.search == "beam":
             own.add("contrast")

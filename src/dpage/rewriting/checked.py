@@ -9,8 +9,9 @@ from dpage.models.base import Candidate, Generator
 from dpage.rewriting.meaning.check import MeaningCheck, Verdict
 from dpage.text.words import overlap, wording, words
 
-BOLDNESS = 0.4  # what a rewrite that shares no pair of words with its source gains, in meaning
-LIKELIHOOD = 0.4  # what a nat a word of the model's own score is worth, in meaning
+# Candidates are reranked by their meaning score, which has a weight of 1, and by two more terms.
+OVERLAP_WEIGHT = 0.4  # of the penalty for the share of word bigrams that are copied from the source
+LIKELIHOOD_WEIGHT = 0.4  # of the length-normalised log-probability
 
 _FAILED = "no candidate passed the meaning check"
 
@@ -58,12 +59,14 @@ def _reworded(source: str, candidates: list[Candidate]) -> list[Candidate]:
 def choose(
     source: str, lists: list[list[tuple[Candidate, Verdict]]], settings: Rewriting
 ) -> list[Choice] | str:
-    """The best offer of all is taken first, and so on, with one for each decoder."""
+    """Greedily, best first: at most one candidate for each decoder, and no wording twice."""
 
-    def worth(offer: Choice) -> float:
+    def rank_score(offer: Choice) -> float:
         meaning = offer.meaning if settings.min_meaning else 0
         likelihood = offer.score / len(words(offer.text))
-        return meaning - BOLDNESS * overlap(source, offer.text) + LIKELIHOOD * likelihood
+        return (
+            meaning - OVERLAP_WEIGHT * overlap(source, offer.text) + LIKELIHOOD_WEIGHT * likelihood
+        )
 
     passed = [
         Choice(place, text, score, verdict.score)
@@ -72,7 +75,7 @@ def choose(
         if verdict.score >= settings.min_meaning
     ]
     chosen: list[Choice] = []
-    for offer in sorted(passed, key=worth, reverse=True):
+    for offer in sorted(passed, key=rank_score, reverse=True):
         if all(offer.place != c.place and wording(offer.text) != wording(c.text) for c in chosen):
             chosen.append(offer)
     return sorted(chosen) or _reason([verdict for own in lists for _, verdict in own], settings)

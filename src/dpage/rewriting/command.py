@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from dpage.errors import DpageError
-from dpage.rewriting.arrivals import Arrivals
+from dpage.rewriting.line_reader import LineReader
 from dpage.rewriting.rewrites import Rewrites
 
 
@@ -23,11 +23,11 @@ class Input(NamedTuple):
         file = None if file == Path("-") else file
         if file and not os.path.exists(file):  # noqa: PTH110, as Path's raises for a long text
             raise DpageError(f"{file}: no such file; to rewrite a text, put --text before it")
-        lines, name = Arrivals(file, encoding), str(file or "standard input")
+        lines, name = LineReader(file, encoding), str(file or "standard input")
         return cls(lines, {"name": name, "ready": lines.ready, "one_file": True})
 
 
-class Tally:
+class FlagCounts:
     def __init__(self) -> None:
         self.repeats = self.faults = 0
 

@@ -7,7 +7,7 @@ import regex
 import sentencex
 
 from dpage.rewriting.rewrites import Rewrites
-from dpage.rewriting.spans import Spans, framed
+from dpage.rewriting.spans import SpanFinder, split_margins
 
 CODE = "it is code or a table"
 
@@ -26,10 +26,10 @@ class Part(NamedTuple):
     code: bool = False
 
 
-class Cutter:
+class Segmenter:
     """The parts of a text add up to it exactly."""
 
-    def __init__(self, spans: Spans, one_file: bool) -> None:
+    def __init__(self, spans: SpanFinder, one_file: bool) -> None:
         """If the texts are the lines of `one_file`, a fence stays open from one to the next."""
         self.spans, self.one_file, self.fence = spans, one_file, ""
 
@@ -48,7 +48,7 @@ class Cutter:
             yield Part(line, code=True)
             return
         end = max(start, _LINE_END.search(line).start())
-        before, middle, after = framed(line[start:end])
+        before, middle, after = split_margins(line[start:end])
         yield Part(line[:start] + before)
         yield from self._sentences(middle)
         yield Part(after + line[end:])
@@ -63,7 +63,7 @@ class Cutter:
         found = sentencex.get_sentence_boundaries("en", "".join(blanked))
         starts = sorted({0, *(sentence["start_index"] for sentence in found)})
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-            before, sentence, after = framed(text[start:end])
+            before, sentence, after = split_margins(text[start:end])
             yield from (Part(before), Part(sentence, prose=bool(sentence)), Part(after))
 
 

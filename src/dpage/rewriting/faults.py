@@ -13,9 +13,9 @@ from dpage.rewriting.wrapper import Wrapper
 from dpage.text.punctuation import broken
 from dpage.text.words import words
 
-# The rules of the meaning check that hold whatever a corpus's manner of writing.
+# The rules of the meaning check that need no capitals or punctuation, so they suit any corpus.
 CHEAP_RULES = ("is garbled", "changes a number", "changes a negation")
-SURE = -1.0  # nats; an output so likely is one that its corpus taught, however long
+CONFIDENT = -1.0  # an output whose log-probability is above this may be of any length
 LONG_SENTENCE = 20  # words
 
 _THRICE = regex.compile(r"(\D.{1,30}?)\1\1")  # as in "swimimim" and " swim swim swim"
@@ -27,19 +27,19 @@ _CLAUSE_END = regex.compile(
 
 
 def cheap_fault(source: str, text: str) -> str | None:
-    """In words that follow "it"."""
+    """What `text` does wrong as a rewrite of `source`, such as "changes a number", or None."""
     before, after = words(source), words(text)
     if _echoes(after) > _echoes(before) or _stutters(set(before), after):
         return "is garbled"
     if broken(text) and not broken(source):
         return "is garbled"
-    # To that rule all that is long is garbled, but what `runs_on` lets pass was taught to be long.
+    # The rule "is garbled" fails any very long output, but length is for `runs_on` to judge.
     rules = CHEAP_RULES[1:] if _far_longer(before, after) else CHEAP_RULES
     return next((what for what in rules if RULES[what](source, text)), None)
 
 
 def _echoes(own: list[str]) -> int:
-    """Phrases of two or three words that are said twice running, such as a Chinese name."""
+    """How many phrases of two or three words come twice in a row."""
     return sum(
         own[at : at + size] == own[at + size : at + 2 * size]
         for size in (2, 3)
@@ -54,7 +54,7 @@ def _stutters(known: set[str], own: list[str]) -> bool:
 
 
 def runs_on(source: str, candidate: Candidate) -> bool:
-    """It loops, or goes far past its source."""
+    """Whether the candidate repeats itself in a loop, or is far longer than its source."""
     text = candidate.text
     before, after = words(source), words(text)
     old, new = (
@@ -63,7 +63,7 @@ def runs_on(source: str, candidate: Candidate) -> bool:
     )
     if new[0] > old[0] or new[1] > old[1]:
         return True
-    taught = candidate.score > SURE and not any(new)  # a model may be very sure of a loop
+    taught = candidate.score > CONFIDENT and not any(new)  # a model may be very sure of a loop
     return not taught and (_far_longer(before, after) or len(text) > 2 * len(source) + 40)
 
 
@@ -72,13 +72,13 @@ def _far_longer(before: list[str], after: list[str]) -> bool:
 
 
 def _most_repeats(words: list[str]) -> int:
-    """Of a phrase of four words."""
+    """How often the commonest phrase of four words occurs."""
     phrases = Counter(zip(words, words[1:], words[2:], words[3:], strict=False))
     return max(phrases.values(), default=1)
 
 
 def drops_a_clause(source: str, text: str) -> bool:
-    """Of a long sentence: it is halved, or hardly a word is left of one of its clauses."""
+    """Whether a long sentence is halved, or hardly a word is left of one of its clauses."""
     if len(words(source)) < LONG_SENTENCE:
         return False
     clauses = [_stems(clause) for clause in _CLAUSE_END.split(source)]
@@ -94,19 +94,19 @@ def _stems(text: str) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Sifted(Wrapper):
-    """Leaves out the candidates that are never to be given. If none is left, the source is."""
+class FilteredGenerator(Wrapper):
+    """Drops candidates that run on or lose a clause. If none is left, it offers the source."""
 
-    whole: bool  # whether a long sentence must keep its clauses
+    clauses: bool  # whether a long sentence must keep its clauses
 
     def candidates(
         self, texts: Sequence[str], decoders: Sequence[int], settings: Decoding, best: int
     ) -> list[Lists]:
         found = self.model.candidates(texts, decoders, settings, best)
         return [
-            [[one for one in own if self._fit(text, one)] or [Candidate(text, 0.0)] for own in row]
+            [[one for one in own if self._keep(text, one)] or [Candidate(text, 0.0)] for own in row]
             for text, row in zip(texts, found, strict=True)
         ]
 
-    def _fit(self, source: str, one: Candidate) -> bool:
-        return not (runs_on(source, one) or (self.whole and drops_a_clause(source, one.text)))
+    def _keep(self, source: str, one: Candidate) -> bool:
+        return not (runs_on(source, one) or (self.clauses and drops_a_clause(source, one.text)))

@@ -5,11 +5,14 @@ from itertools import takewhile
 
 from dpage.config.rewriting import FOR_USERS, Rewriting
 from dpage.rewriting.distinct import first_beam
-from dpage.rewriting.spans import Spans
+from dpage.rewriting.spans import SpanFinder
 
 
 def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]) -> dict[str, str]:
-    """By key, for a `kind` of model such as dpage or vae, which may be `checked` for meaning."""
+    """A warning for each such option, by its key.
+
+    `kind` is the model's, such as "dpage" or "vae"; `checked` is whether it has a meaning check.
+    """
     why: dict[str, str] = {}
     if settings.search != "beam":
         why["beam"] = why["contrast"] = f"search is {settings.search}"
@@ -45,19 +48,19 @@ def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]
     return {key: f"{key} has no effect: {why[key]}" for key in given}
 
 
-class Unseen:
-    """What is to be protected, but has been in no text so far."""
+class UnmatchedTerms:
+    """The protected terms and expressions that no text has held so far."""
 
     def __init__(self, settings: Rewriting, named: list[str]) -> None:
-        """Terms that are not `named` one by one are a glossary, of which a few may well do."""
-        self._left = {f"--protect {term}": Spans((term,), (), False) for term in named}
+        """Each `named` term must occur. The others are a glossary, of which any one is enough."""
+        self._left = {f"--protect {term}": SpanFinder((term,), (), False) for term in named}
         if listed := tuple(term for term in settings.protect if term not in named):
-            self._left["the list of terms to protect"] = Spans(listed, (), False)
+            self._left["the list of terms to protect"] = SpanFinder(listed, (), False)
         for expression in settings.protect_regex:
-            self._left[f"--protect-regex {expression}"] = Spans((), (expression,), False)
+            self._left[f"--protect-regex {expression}"] = SpanFinder((), (expression,), False)
 
     def see(self, texts: Iterable[str]) -> None:
-        """Reads no further than it must."""
+        """Stops reading `texts` as soon as everything has been found."""
         for text in takewhile(lambda _: self._left, texts):
             self._left = {key: find for key, find in self._left.items() if not find(text)}
 

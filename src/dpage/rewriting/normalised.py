@@ -12,7 +12,7 @@ from dpage.text.conventions import Conventions
 
 
 @dataclass(frozen=True)
-class Fitted(Wrapper):
+class NormalisedGenerator(Wrapper):
     """A generator that takes and gives text as the user writes it."""
 
     conventions: Conventions
@@ -32,7 +32,7 @@ class Fitted(Wrapper):
 
     @cached_property
     def _straight(self) -> bool:
-        """Whether curly quotes are foreign to it. What a model never saw it reads as bytes."""
+        """Whether the model knows only straight quotes. It spells an unknown one as bytes."""
         return self.conventions.spaced or self.model.length("’") > self.model.length("'") + 1
 
     def _fit(self, text: str) -> str:

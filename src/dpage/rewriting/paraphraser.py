@@ -11,7 +11,7 @@ from dpage.errors import DpageError
 from dpage.models.base import Generator
 from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.no_effect import no_effect
-from dpage.rewriting.normalised import Fitted
+from dpage.rewriting.normalised import NormalisedGenerator
 from dpage.rewriting.rewriter import Rewriter, decoders_of
 from dpage.rewriting.rewrites import Rewrites
 from dpage.text.conventions import Conventions
@@ -35,7 +35,7 @@ class Paraphraser:
     ) -> None:
         self.model, self.check, self.names = model, check, list(names or ())
         self.patterns = model.settings.patterns
-        self._fitted = Fitted(model, conventions or Conventions())
+        self._normalised = NormalisedGenerator(model, conventions or Conventions())
         self._english_only = english_only
         self._warned: set[str] = set()
 
@@ -72,7 +72,7 @@ class Paraphraser:
         settings = checked(Rewriting, FOR_USERS | options, "decoding")
         numbers = self.numbers(patterns)
         rewrite = Rewriter(
-            self._fitted, self.check, numbers, settings, self._english_only, one_file
+            self._normalised, self.check, numbers, settings, self._english_only, one_file
         )
         for warning in self.warnings(settings, numbers).values():
             if warning not in self._warned:

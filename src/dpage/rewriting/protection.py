@@ -14,7 +14,7 @@ import regex
 
 from dpage.config.rewriting import Decoding
 from dpage.models.base import Candidate, Lists
-from dpage.rewriting.spans import EDGE, Span, Spans, framed
+from dpage.rewriting.spans import EDGE, Span, SpanFinder, split_margins
 from dpage.rewriting.wrapper import Wrapper
 
 STAND_IN = "ZX"  # and a number
@@ -23,12 +23,12 @@ LONGEST_SHOWN = 40  # characters; copying more is slow, and one slip loses the c
 _EDGE = regex.compile(EDGE)
 
 
-class Disguise:
+class MaskedText:
     """One text as the model is to see it, and the way back from the model's outputs."""
 
-    def __init__(self, source: str, finder: Spans, hide: bool, quote: bool) -> None:
+    def __init__(self, source: str, finder: SpanFinder, hide: bool, quote: bool) -> None:
         self.source, self.kept = source, {span.text for span in finder.every(source)}
-        before, middle, after = framed(source)
+        before, middle, after = split_margins(source)
         if not (middle and self.kept) or any(
             span.kind == "term" and span.text not in middle for span in finder.every(source)
         ):
@@ -91,10 +91,10 @@ def _times(span: str, text: str) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Protected(Wrapper):
+class ProtectedGenerator(Wrapper):
     """Every candidate holds its source's spans. Where none does, the source is the candidate."""
 
-    spans: Spans
+    spans: SpanFinder
     quote: bool  # whether the model has learnt to copy what stands in backticks
 
     def candidates(
@@ -107,7 +107,9 @@ class Protected(Wrapper):
         shown: dict[int, str] = {}
         pending = list(range(len(texts)))
         for hide in (False, True):
-            disguises = {row: Disguise(texts[row], self.spans, hide, self.quote) for row in pending}
+            disguises = {
+                row: MaskedText(texts[row], self.spans, hide, self.quote) for row in pending
+            }
             disguises = {row: one for row, one in disguises.items() if one.text != shown.get(row)}
             shown = {row: one.text for row, one in disguises.items()}
             found = self.model.candidates(list(shown.values()), decoders, settings, asked)

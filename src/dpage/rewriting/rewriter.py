@@ -6,19 +6,19 @@ from dpage.config.rewriting import Rewriting
 from dpage.models.base import Candidate, Generator
 from dpage.rewriting.checked import checked_outputs
 from dpage.rewriting.distinct import distinct_outputs, lost_words
-from dpage.rewriting.documents import CODE, Cutter, Part, joined
-from dpage.rewriting.faults import Sifted, cheap_fault, runs_on
+from dpage.rewriting.documents import CODE, Part, Segmenter, joined
+from dpage.rewriting.faults import FilteredGenerator, cheap_fault, runs_on
 from dpage.rewriting.meaning.check import MeaningCheck
-from dpage.rewriting.normalised import Fitted
-from dpage.rewriting.protection import Protected
+from dpage.rewriting.normalised import NormalisedGenerator
+from dpage.rewriting.protection import ProtectedGenerator
 from dpage.rewriting.rewrites import Rewrites
-from dpage.rewriting.spans import ADDRESSES, Spans
+from dpage.rewriting.spans import ADDRESSES, SpanFinder
 from dpage.text.language import other_language
 
 NO_WORDS = "it has no words to reword"
 NOT_ENGLISH = "it is not English"
 
-_ADDRESSES = Spans((), ADDRESSES, usual=False)
+_ADDRESSES = SpanFinder((), ADDRESSES, usual=False)
 
 
 def decoders_of(numbers: list[int], kind: str) -> list[int]:
@@ -29,7 +29,7 @@ def decoders_of(numbers: list[int], kind: str) -> list[int]:
 class Rewriter:
     def __init__(
         self,
-        fitted: Fitted,
+        fitted: NormalisedGenerator,
         check: MeaningCheck | None,
         numbers: list[int],
         settings: Rewriting,
@@ -42,12 +42,14 @@ class Rewriter:
         # Without `distinct` a user gets the model's own outputs, and only the help asked for.
         self.checks = check is not None and settings.distinct
         self.documents = self.checks if settings.documents is None else settings.documents
-        self.spans = Spans(settings.protect, settings.protect_regex, self.checks or self.documents)
+        self.spans = SpanFinder(
+            settings.protect, settings.protect_regex, self.checks or self.documents
+        )
         self.rules = cheap_fault if settings.min_meaning else None
-        self.cut = Cutter(self.spans, one_file)
-        self.model: Generator = Protected(fitted, self.spans, quote=check is not None)
+        self.cut = Segmenter(self.spans, one_file)
+        self.model: Generator = ProtectedGenerator(fitted, self.spans, quote=check is not None)
         if settings.distinct or self.documents:
-            self.model = Sifted(self.model, whole=self.documents)
+            self.model = FilteredGenerator(self.model, clauses=self.documents)
 
     def __call__(self, batch: list[str]) -> list[Rewrites]:
         if not self.documents:

@@ -63,7 +63,7 @@ class Span(NamedTuple):
     words: str  # the text without any label or style
 
 
-class Spans:
+class SpanFinder:
     """Finds a user's terms and expressions and, if `usual`, all that no one wants reworded."""
 
     def __init__(self, terms: tuple[str, ...], expressions: tuple[str, ...], usual: bool) -> None:
@@ -116,7 +116,7 @@ _BLANK_OR_EMOJI = regex.compile(rf"(?:\s++|{EMOJI})++")
 _WHOLLY_STYLED = [regex.compile(one) for one in _MARKED[1:]]
 
 
-def framed(text: str) -> tuple[str, str, str]:
+def split_margins(text: str) -> tuple[str, str, str]:
     """The text in three parts, of which a model need only see the middle.
 
     The outer parts hold white space, emoji, and any style that covers the whole.
@@ -127,7 +127,7 @@ def framed(text: str) -> tuple[str, str, str]:
     before, middle, after = text[:first], text[first:last], text[last:]
     for style in _WHOLLY_STYLED:
         if (found := style.match(middle)) and found.end() == len(middle):
-            opening, inner, closing = framed(found["words"])
+            opening, inner, closing = split_margins(found["words"])
             start, end = found.span("words")
             return before + middle[:start] + opening, inner, closing + middle[end:] + after
     return before, middle, after

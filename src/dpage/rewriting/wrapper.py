@@ -1,4 +1,4 @@
-"""Steering is done by generators that wrap a generator, so that it works for every backbone."""
+"""The base of generators that change what goes into another generator, or what comes out."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from dpage.models.base import Generator
 
 @dataclass(frozen=True)
 class Wrapper:
-    """All of a `Generator` but `candidates`, which a subclass gives."""
+    """Passes every call of a `Generator` on to `model`. A subclass defines `candidates`."""
 
     model: Generator
 

@@ -12,7 +12,7 @@ from dpage.text import punctuation
 from dpage.text.punctuation import CLOSERS, NARROW, WIDE
 
 USUAL = 0.9  # the share of a corpus's texts that must do a thing for it to be a convention
-FEWEST = 10  # texts that show it
+FEWEST = 10  # the fewest texts from which a convention is inferred
 
 _MARKS = NARROW + WIDE
 _QUESTION = regex.compile(
@@ -33,7 +33,7 @@ _WORD = regex.compile(r"\w+")
 
 
 def final_mark(text: str) -> str:
-    """Empty if it has none."""
+    """The full stop, question mark or exclamation mark that ends the text, or ""."""
     text = text.rstrip(CLOSERS)
     return text[len(text.rstrip(_MARKS)) :][:1]
 
@@ -72,6 +72,7 @@ class Conventions:
         return cls(case, spaced, always, worded, treebank)
 
     def fit(self, text: str) -> str:
+        """The text with the corpus's case, spacing and final mark."""
         text = self._ending(self.marks, unicodedata.normalize("NFC", text))
         if self.marks and not final_mark(text):
             suitable = [mark for mark in self.marks if is_question(mark) == is_question(text)]
@@ -112,7 +113,7 @@ class Conventions:
         return output
 
     def _ending(self, marks: str, text: str) -> str:
-        """To a model that knows only one wide mark, any other would be three strange bytes."""
+        """End `text` with marks that the model knows; it would read an unknown one as bytes."""
         only_one = self.marks in tuple(WIDE)
         return (punctuation.ending_with if only_one else punctuation.ending_like)(marks, text)
 
@@ -122,7 +123,7 @@ def _decomposed(text: str) -> str:
 
 
 def _spaced(text: str) -> bool | None:
-    """One stray space does not make a text tokenised."""
+    """Whether most of its punctuation is split off from words; None if it has none."""
     apart = len(_DETACHED.findall(text))
     joined = len(_ATTACHED.findall(_DETACHED.sub("", text)))
     return apart > joined if apart or joined else None
@@ -133,13 +134,14 @@ def _with_spacing(text: str, spaced: bool) -> str:
 
 
 def _shouts(text: str) -> bool:
-    """One or two words in capitals may just be abbreviations."""
+    """Whether it is all in capitals, and too long to be just an abbreviation or two."""
     return text.isupper() and sum(word.isupper() for word in text.split()) > 2
 
 
 def _capitalised(text: str) -> str:
     first = text.split(" ", 1)[0].rstrip(",.?!")
-    return text[:1].upper() + text[1:] if first.replace("'", "").isalpha() else text  # no address
+    is_word = first.replace("'", "").isalpha()  # and not, say, an address
+    return text[:1].upper() + text[1:] if is_word else text
 
 
 def _cased_as(source: str, output: str) -> str:

@@ -32,13 +32,13 @@ KINDS = {
     "lengthens": Edits(0.33, 0.0, 0.35),
     "changes little": Edits(0.07, 0.0, 0.0),
 }
-MOST_WORDS = 100  # whose order is compared, since that is quadratic
+MOST_WORDS = 100  # only so many words are compared for order, as that takes quadratic time
 
 
 def measure(source: str, target: str) -> Edits:
     before, after = words(source), words(target)
     had, has = Counter(before), Counter(after)
-    # Only a word that each side holds once has a place.
+    # The source positions of the words that occur exactly once on each side, in the target's order.
     places = [before.index(word) for word in after if had[word] == has[word] == 1][:MOST_WORDS]
     reversals = [first > second for first, second in combinations(places, 2)]
     return Edits(
@@ -49,7 +49,7 @@ def measure(source: str, target: str) -> Edits:
 
 
 def distances(edits: Floats, centres: Floats) -> Floats:
-    """[pairs, centres], squared."""
+    """The squared distance from each pair's measures to each centre, [pairs, centres]."""
     squares: Floats = np.square(edits[:, None] - centres).sum(-1)
     return squares
 

@@ -2,7 +2,7 @@
 
 import regex
 
-NARROW, WIDE = ".?!", "。？！"
+NARROW, WIDE = ".?!", "。？！"  # final marks, and their full-width forms in Chinese and Japanese
 CLOSERS = "\"')”’"
 
 _END = regex.compile(rf"(?r)[{NARROW}{WIDE}]+(?=[{CLOSERS}]*$)")
@@ -17,7 +17,7 @@ _USUAL = {"-lrb-": "(", "-rrb-": ")", "``": '"', "''": '"'}
 
 
 def ending_like(marks: str, text: str) -> str:
-    """With its final marks as wide as `marks`, if those are all of one width."""
+    """`text` with its final marks made narrow or wide, if `marks` are all narrow or all wide."""
     for own, other in (NARROW, WIDE), (WIDE, NARROW):
         if marks and not marks.strip(own) and (end := _END.search(text)):
             return ending_with(end[0].translate(str.maketrans(other, own)), text)
@@ -25,7 +25,7 @@ def ending_like(marks: str, text: str) -> str:
 
 
 def ending_with(marks: str, text: str) -> str:
-    """In place of its own final marks, if it has any."""
+    """`text` with `marks` in place of its own final marks, if it has any."""
     return str(_END.sub(marks, text, count=1))
 
 

@@ -17,11 +17,11 @@ _WORD = regex.compile(rf"[{UNSPACED}]|{WORD_CHARACTER}+(?:'{WORD_CHARACTER}+)*|[
 
 _IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}
-_UNMARKED = regex.compile(  # as people type in a hurry
+_NO_APOSTROPHE = regex.compile(  # as people type in a hurry
     r"(do|does|did|is|are|was|were|has|have|had|could|would|should|ca|wo)(nt)|(i)(m|ve)"
 )
-# 's and 'd each stand for two words, so all of those count for nothing, like the articles.
-_SLIGHT = {"a", "an", "the", "is", "has", "would", "had"}
+# Words that `wording` ignores: articles, fillers, and all that 's and 'd can stand for.
+_IGNORED = {"a", "an", "the", "is", "has", "would", "had"}
 _FILLERS = {"so", "well", "ok", "okay", "hey", "hi", "hello", "oh", "um", "please", "and", "also"}
 _FILLERS |= {"just", "really", "actually", "basically", "now", "that"}
 
@@ -34,13 +34,13 @@ def words(text: str) -> list[str]:
     return found
 
 
-def spelt_out(text: str) -> list[str]:
+def expanded_words(text: str) -> list[str]:
     """The words, with English contractions undone."""
     return [part for word in words(text.replace(" n't", "n't")) for part in _uncontracted(word)]
 
 
 def _uncontracted(word: str) -> list[str]:
-    if unmarked := _UNMARKED.fullmatch(word):
+    if unmarked := _NO_APOSTROPHE.fullmatch(word):
         stem, ending = filter(None, unmarked.groups())
         word = stem + ("n't" if ending == "nt" else f"'{ending}")
     if word in _IRREGULAR:
@@ -53,7 +53,7 @@ def _uncontracted(word: str) -> list[str]:
 
 def wording(text: str) -> tuple[str, ...]:
     """Equal for texts that differ only in case, punctuation, articles, contractions or fillers."""
-    return tuple(word for word in spelt_out(text) if word not in _SLIGHT | _FILLERS)
+    return tuple(word for word in expanded_words(text) if word not in _IGNORED | _FILLERS)
 
 
 def overlap(source: str, text: str) -> float:

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from dpage import DpageError, cli
 from dpage.cli.process import OUT_OF_MEMORY
-from dpage.rewriting.arrivals import Arrivals
+from dpage.rewriting.line_reader import LineReader
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_a_pipe_is_answered_as_soon_as_nothing_more_is_waiting(monkeypatch):
     reader, writer = os.pipe()
     with os.fdopen(reader) as stdin, os.fdopen(writer, "wb", 0) as pipe:
         monkeypatch.setattr(sys, "stdin", stdin)
-        lines, model = Arrivals(None, "utf-8"), improvised(lambda text, _: [f"{text} too"])
+        lines, model = LineReader(None, "utf-8"), improvised(lambda text, _: [f"{text} too"])
         answers = model.stream(lines, ready=lines.ready)
         pipe.write(b"red\nbl")
         assert next(answers).paraphrases == ["red too"]

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from improvised import improvised, one
 
-from dpage.rewriting.documents import Cutter
-from dpage.rewriting.spans import Spans
+from dpage.rewriting.documents import Segmenter
+from dpage.rewriting.spans import SpanFinder
 
 
 def verbs(text, decoder):
@@ -80,7 +80,7 @@ def test_a_fence_in_one_text_does_not_silence_unrelated_texts(model):
 
 @given(st.text('aB.?! \t\r\n`*_>#-[]()1🙂\u2028é。"', max_size=40))
 def test_the_parts_of_any_text_add_up_to_it(text):
-    assert "".join(part.text for part in Cutter(Spans((), (), True), False)(text)) == text
+    assert "".join(part.text for part in Segmenter(SpanFinder((), (), True), False)(text)) == text
 
 
 def test_a_long_sentence_keeps_its_clauses_or_is_left_alone():

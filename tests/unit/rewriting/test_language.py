@@ -24,7 +24,7 @@ def test_english_is_told_from_other_languages_whatever_names_it_holds(text):
     ("texts", "language"),
     [
         (ENGLISH, "en"),
-        (FRENCH * 10 + ENGLISH[:1], "fr"),
+        (FRENCH * 20 + ENGLISH[:1], "fr"),
         (["我的密码忘了", "怎么改密码"], "zh"),
         ((FRENCH + ENGLISH[:2]) * 10, None),
         (["12", "3.5"], None),

@@ -3,9 +3,9 @@ import pytest
 from dpage import DpageError
 from dpage.config.base import checked
 from dpage.config.rewriting import Rewriting
-from dpage.rewriting.spans import Spans, framed
+from dpage.rewriting.spans import SpanFinder, split_margins
 
-USUAL = Spans((), (), True)
+USUAL = SpanFinder((), (), True)
 KINDS = {
     "amounts": ["17", "$1,200.50", "30 EUR", "12.5%", "-3 °C", "$2.4 million", "+44 20 7946 0958"],
     "dates": ["2024-03-01", "14/02/2026", "March 3, 2024", "3rd of May", "Jan. 15", "5:30 pm"],
@@ -45,11 +45,11 @@ def test_plain_prose_has_no_spans():
     ],
 )
 def test_terms_match_as_a_person_would_expect(terms, text, expected):
-    assert found(Spans(terms, (), False), text) == expected
+    assert found(SpanFinder(terms, (), False), text) == expected
 
 
 def test_an_expression_that_matches_nothing_protects_nothing():
-    assert found(Spans((), (r"\d*",), False), "a 12 b") == ["12"]
+    assert found(SpanFinder((), (r"\d*",), False), "a 12 b") == ["12"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_an_expression_that_matches_nothing_protects_nothing():
     [("🎉 ", "We won 🙂 today!", " 👍🏽 "), ("<p>**", "Go.", "**</p>"), ("", "*a* or *b*", "")],
 )
 def test_what_frames_a_text_is_split_off(parts):
-    assert framed("".join(parts)) == parts
+    assert split_margins("".join(parts)) == parts
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from dpage.models.base import Generator
 from dpage.models.layout import HISTORY
 from dpage.models.store import Stored, generator, read_model
 from dpage.rewriting.meaning.check import MeaningCheck
-from dpage.rewriting.normalised import Fitted
+from dpage.rewriting.normalised import NormalisedGenerator
 from dpage.rewriting.paraphraser import Paraphraser
 from dpage.rewriting.rewriter import Rewriter
 
@@ -40,7 +40,7 @@ def run(out: Path, path: str, sources: int | None, model: str, options: dict[str
     asked = Rewriting(distinct=True, documents=False)
     numbers = list(range(1, OUTPUTS + 1))
     product = Rewriter(
-        Fitted(network, stored.conventions), MeaningCheck(), numbers, asked, False, False
+        NormalisedGenerator(network, stored.conventions), MeaningCheck(), numbers, asked, False, False
     )
     unique = sorted(set(product.decoders))
     lists = product.model.candidates(texts, unique, search, search.beam * OUTPUTS // len(unique))

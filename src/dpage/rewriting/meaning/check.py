@@ -37,7 +37,7 @@ class MeaningCheck:
 
 
 def _plain(source: str, rewrite: str) -> Pair:
-    """A rewrite with no final mark is given its source's."""
+    """The pair as the judge expects it. A rewrite with no final mark is given its source's."""
     source = PLAIN_ENGLISH.fit(source)
     return source, PLAIN_ENGLISH.fit(
         rewrite if final_mark(rewrite) else rewrite + final_mark(source)

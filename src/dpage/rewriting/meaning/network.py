@@ -25,13 +25,13 @@ class JudgeNetwork(nn.Module):
             kind, folder, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
         )
         self.encoder, head = model.roberta, model.classifier
-        # RoBERTa's classifier opens as a pooler does, and that is a part which CTranslate2 runs.
+        # CTranslate2 runs a pooler but no classifier, so the classifier's first layer becomes one.
         self.encoder.pooler = transformers.models.roberta.modeling_roberta.RobertaPooler(
             model.config
         )
         self.encoder.pooler.dense = head.dense
         lora.add_adapter(self.encoder, ADAPTED, rank)
-        # It starts as entailment against the other two classes, toned down.
+        # The output starts as the logit of entailment less the mean of the other two, times 0.25.
         classes = torch.full((1, model.config.num_labels), -0.125)
         classes[0, model.config.label2id["entailment"]] = 0.25
         self.verdict = nn.Linear(model.config.hidden_size, 1)
@@ -51,7 +51,7 @@ class JudgeNetwork(nn.Module):
 
     @torch.no_grad()
     def save_plain(self, folder: Path) -> None:
-        """All but the verdict, as a Hugging Face folder. This network is used up."""
+        """Save all but the last layer as a Hugging Face folder. It cannot be trained afterwards."""
         lora.fold_adapter(self.encoder)
         self.encoder.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)

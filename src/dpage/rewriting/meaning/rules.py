@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 import regex
 
 from dpage.text.conventions import final_mark, is_question
-from dpage.text.words import spelt_out, words
+from dpage.text.words import expanded_words, words
 
 _DIGITS = regex.compile(r"\d+(?:[.,:]\d+)*")
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -33,7 +33,7 @@ _MOVABLE = {"after", "before", "because", "if", "when", "while", "so", "since", 
 
 
 def fault(source: str, rewrite: str) -> str | None:
-    """What the rewrite does wrong, in words that follow "it", or None."""
+    """The name of the first rule that the rewrite breaks, such as "changes a name", or None."""
     return next((what for what, rule in RULES.items() if rule(source, rewrite)), None)
 
 
@@ -53,7 +53,7 @@ def changes_a_negation(source: str, rewrite: str) -> bool:
         counts = [sum(word in _NEGATIONS for word in side) for side in (before, after)]
         return counts[0] > counts[1] + stand_ins
 
-    ours, theirs = spelt_out(source), spelt_out(rewrite)
+    ours, theirs = expanded_words(source), expanded_words(rewrite)
     return lost(ours, theirs) or lost(theirs, ours)
 
 
@@ -107,7 +107,7 @@ def is_garbled(source: str, rewrite: str) -> bool:
 
 
 def changes_the_form(source: str, rewrite: str) -> bool:
-    """With no final mark on either, their openings alone are too little to go by."""
+    """One is a question and the other is not. At least one must have a final mark to tell by."""
     marked = bool(final_mark(source) or final_mark(rewrite))
     return marked and is_question(source) != is_question(rewrite)
 

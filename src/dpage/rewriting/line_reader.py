@@ -13,7 +13,7 @@ AHEAD = 1024  # lines read before they are needed
 PAUSE = 0.05  # seconds without a line, after which the writer is taken to wait for its answers
 
 
-class Arrivals:
+class LineReader:
     """The lines of a file, or of standard input for None."""
 
     def __init__(self, path: Path | None, encoding: str) -> None:
