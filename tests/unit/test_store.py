@@ -27,6 +27,28 @@ def test_a_run_stopped_in_format_1_ends_as_it_would_have_then(tmp_path, caplog):
     assert epochs[-1]["valid_loss"] == pytest.approx(3.47797, abs=1e-3)
 
 
+@pytest.mark.slow
+def test_a_model_of_format_3_still_loads_and_says_the_same(mock_hub, no_download):
+    mock_hub.repositories["acme/bart"] = STORED / "format-3-base"
+    expected = json.loads((STORED / "format-3.json").read_text(encoding="utf-8"))
+    model = dpage.load(STORED / "format-3")
+    assert model.paraphrase(list(expected), distinct=False) == list(expected.values())
+    assert model.names == ["swaps words", "reorders"]
+    assert model.check  # its language was not recorded, so it counts as English
+
+
+@pytest.mark.slow
+def test_a_run_stopped_in_format_3_ends_as_it_would_have_then(mock_hub, caplog):
+    mock_hub.repositories["acme/bart"] = STORED / "format-3-base"
+    shutil.copytree(STORED / "format-3-unfinished", "model")
+    settings = {"patterns": 2, "rank": 2, "epochs": 4, "learning_rate": 0.01, "bf16": False}
+    with caplog.at_level("INFO", "dpage"):
+        dpage.train(STORED / "format-3.tsv", "model", base="acme/bart", **settings)
+    assert "resuming at epoch 3" in caplog.text
+    epochs = json.loads(Path("model/history.json").read_text())["epochs"]
+    assert epochs[-1]["valid_loss"] == pytest.approx(7.68596, abs=1e-3)
+
+
 def edit_config(folder, change):
     config = json.loads((folder / "config.json").read_text())
     change(config)
@@ -52,7 +74,7 @@ def flip_a_bit(path):
         (lambda m: edit_config(m, lambda c: c["settings"].update(layers=3)), "do not fit"),
     ],
 )
-def test_a_harmed_model_is_refused_with_its_cause(trained, tmp_path, harm, message):
+def test_a_damaged_model_is_refused_with_its_cause(trained, tmp_path, harm, message):
     copy = shutil.copytree(trained, tmp_path / "model")
     harm(copy)
     with pytest.raises(DpageError, match=message):
