@@ -1,5 +1,6 @@
 """The two ways to get a paraphraser."""
 
+import logging
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,31 @@ from dpage.models.store import READY, generator, model_folder, read_model
 from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.paraphraser import Paraphraser
 
+log = logging.getLogger(__name__)
+
 
 def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
     """Open `english`, a model's folder, or `owner/model` from the Hugging Face hub.
 
-    It runs on `device`. Without one, an LSTM takes any GPU.
+    All that it needs is fetched now, so afterwards it works offline. It runs on `device`; without
+    one, an LSTM takes any GPU and a pretrained model the CPU.
     """
-    stored = read_model(model_folder(Path(model)))
+    paraphraser = load_without_judge(Path(model), device)
+    if paraphraser.check:
+        _ = paraphraser.check.judge
+    return paraphraser
+
+
+def load_without_judge(model: Path, device: str | None = None) -> Paraphraser:
+    """As `load`, but the meaning check's model is fetched only if and when it is used."""
+    stored = read_model(model_folder(model))
     check = MeaningCheck() if isinstance(stored.settings, FineTuning) else None
+    if check and stored.language not in (None, "en"):
+        log.warning(
+            "the meaning check is off: it knows only English, and the language of %s is %r",
+            *(model, stored.language),
+        )
+        check = None
     english = stored.folder == READY
     return Paraphraser(generator(stored, device), stored.conventions, check, stored.names, english)
 
@@ -40,4 +58,4 @@ def train(
 
     file = pairs if isinstance(pairs, PairFile) else PairFile(path=fspath(pairs))
     train_on_file(file, Path(out), settings, overwrite)
-    return load(out)
+    return load_without_judge(Path(out))

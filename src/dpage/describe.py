@@ -11,7 +11,8 @@ from typing import Any
 from tqdm import tqdm
 
 from dpage import metrics
-from dpage.api import load
+from dpage.api import load_without_judge
+from dpage.config.settings import FineTuning
 from dpage.data.lines import read_lines
 from dpage.data.prepare import read_items
 from dpage.errors import DpageError
@@ -31,11 +32,9 @@ def held_out_summary(folder: Path) -> str:
     """Scores on the pairs that `dpage train` held out, beside those of copying the source."""
     if not (texts_folder(folder) / TEST_PAIRS).exists():
         return "The held-out pairs were not kept, so there are no scores."
-    model = load(folder)
+    model = load_without_judge(folder)
     items = dict(zip(*read_items(texts_folder(folder), "test"), strict=True))
-    sources = _within_training_length(model, list(items))[
-        : PRETRAINED_SOURCES if model.check else None
-    ]
+    sources = _within_training_length(model, list(items))[: _most_sources(model)]
     if not sources:
         return "There were too few sources to hold any out, so there are no scores."
     references = [items[source] for source in sources]
@@ -43,7 +42,7 @@ def held_out_summary(folder: Path) -> str:
     lines = [f"On {len(sources)} held-out sources:", f"{'':16}  BLEU   iBLEU  SARI   copies"]
     systems = {"this model": outputs}
     if earlier := getattr(model.model.settings, "adapts", None):
-        systems["before adapting"] = _from_each_pattern(load(earlier), sources)
+        systems["before adapting"] = _from_each_pattern(load_without_judge(Path(earlier)), sources)
     for name, rows in (systems | {"copy the source": [[s] for s in sources]}).items():
         scores = metrics.score(sources, rows, references, tokenize=TOKENIZE)
         means = (f"{fmean(scores[key]):6.3f}" for key in ("bleu", "ibleu", "sari"))
@@ -55,9 +54,9 @@ def held_out_summary(folder: Path) -> str:
 
 def pattern_facts(folder: Path, texts: Sequence[str] | None) -> list[dict[str, Any]]:
     """Measured on `texts`, or else on the validation sources that training kept."""
-    model = load(folder := model_folder(folder))
+    model = load_without_judge(folder := model_folder(folder))
     shares, examples = _shares_and_examples(folder)
-    examples = examples[: PRETRAINED_SOURCES if model.check else None]
+    examples = examples[: _most_sources(model)]
     given = [text for text in (examples if texts is None else texts) if text.strip()]
     sources = _within_training_length(model, given)
     if not sources:
@@ -101,12 +100,21 @@ def _shares_and_examples(folder: Path) -> tuple[list[float], list[str]]:
     return shares, examples
 
 
+def _is_pretrained(model: Paraphraser) -> bool:
+    return isinstance(model.model.settings, FineTuning)
+
+
+def _most_sources(model: Paraphraser) -> int | None:
+    return PRETRAINED_SOURCES if _is_pretrained(model) else None
+
+
 def _from_each_pattern(model: Paraphraser, sources: list[str]) -> list[list[str]]:
-    """In place of a meaning check, which would leave some out, each pattern's own best output."""
+    """One output from every pattern, so with no meaning check, which would leave some out."""
     unchecked = copy(model)
     unchecked.check = None
     shown = tqdm(sources, "scoring", leave=False, disable=None)
-    return unchecked.paraphrase(shown, chunk=8 if model.check else 64, distinct=not model.check)
+    pretrained = _is_pretrained(model)
+    return unchecked.paraphrase(shown, chunk=8 if pretrained else 64, distinct=not pretrained)
 
 
 def _within_training_length(paraphraser: Paraphraser, texts: list[str]) -> list[str]:

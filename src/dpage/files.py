@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -27,6 +28,19 @@ def reading(path: Path) -> Iterator[None]:
         raise DpageError(f"{path}: cut-off or damaged archive ({error})") from None
     except OSError as error:
         raise DpageError(f"{path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path`, such as a full disk, into one line that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise DpageError(f"{path}: {error.strerror or error}") from None
+    except Exception as error:  # safetensors and tokenizers give the system's error only as text
+        if code := re.search(r"\(os error (\d+)\)", str(error)):
+            raise DpageError(f"{path}: {os.strerror(int(code[1]))}") from None
+        raise
 
 
 def checksum(path: Path) -> str:

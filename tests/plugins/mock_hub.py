@@ -12,7 +12,7 @@ COMMIT = "c" * 40
 
 @pytest.fixture
 def mock_hub(monkeypatch, tmp_path):
-    """`repositories` maps a name to a folder. The test runs in an empty one."""
+    """`repositories` maps a name to a folder. The test runs in an empty folder."""
     from huggingface_hub.utils import filter_repo_objects
 
     site = SimpleNamespace(repositories={}, asked=[], cache=tmp_path / "hub-cache")
@@ -20,7 +20,7 @@ def mock_hub(monkeypatch, tmp_path):
     def snapshot_download(name, *, allow_patterns, ignore_patterns, **_):
         site.asked.append(name)
         if name not in site.repositories:
-            raise OSError("404 Client Error")
+            raise OSError("cannot connect")
         source, cached = Path(site.repositories[name]), f"models--{name.replace('/', '--')}"
         files = [str(path.relative_to(source)) for path in source.rglob("*") if path.is_file()]
         patterns = {"allow_patterns": allow_patterns, "ignore_patterns": ignore_patterns}

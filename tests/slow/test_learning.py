@@ -8,7 +8,7 @@ import torch
 import dpage
 from dpage.config.settings import Training
 from dpage.training.checkpoint import Progress
-from dpage.training.defaults import suited
+from dpage.training.defaults import lstm_defaults
 from dpage.training.learner import Learner
 from dpage.training.optimiser import Optimiser
 
@@ -104,7 +104,8 @@ def test_the_fused_optimisers_equal_torchs_own_with_clipping(name):
 def test_defaults_grow_with_the_corpus(device):
     pair = [("", "a question of about eight words in all")]
     chosen = [
-        Training(**suited(pair, count, device)) for count in (500, 50_000, 500_000, 5_000_000)
+        Training(**lstm_defaults(pair, count, device))
+        for count in (500, 50_000, 500_000, 5_000_000)
     ]
     for smaller, larger in pairwise(chosen):
         assert smaller.hidden <= larger.hidden and smaller.vocabulary < larger.vocabulary

@@ -23,7 +23,7 @@ from dpage.experiments.manifests import LIBRARIES
 from dpage.experiments.paper.corpora.prepare import prepare_corpus
 from dpage.experiments.paper.corpora.settings import Toy
 from dpage.models.device import default_device, describe, gpu_fault, gpu_is_there
-from dpage.training.defaults import FINE_TUNING, suited
+from dpage.training.defaults import FINE_TUNING, lstm_defaults
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,8 @@ def _settings(kind: str, data: Path) -> Training | FineTuning:
     if kind == "dpage":  # the paper's recipe: SGD in float32
         values = {"input_feeding": True, "learning_rate": 0.3}
     elif kind == "dpage+":  # as `dpage train` has it
-        values = suited(pairs, len(pairs), "cpu") | FAST | {"vocabulary": 100, "shortlist": 16}
+        values = lstm_defaults(pairs, len(pairs), "cpu") | FAST
+        values |= {"vocabulary": 100, "shortlist": 16}
     return Training(**values | SHORT | TINY)
 
 

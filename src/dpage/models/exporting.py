@@ -1,13 +1,13 @@
 """A copy of a model to share. A pretrained one becomes a plain Hugging Face folder."""
 
 import json
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
-from dpage.files import write_bytes, write_json
+from dpage.files import write_bytes, write_json, writing
 from dpage.models.layout import CONFIG, EXPORTED
 from dpage.models.pretrained.tokens import pattern_token
 from dpage.models.store import Stored, model_folder, pretrained_network, read_model
@@ -51,7 +51,7 @@ def export(model: Path, out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise DpageError(f"{out}: exists and is not an empty folder, so nothing was written")
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch:
+    with writing(out), TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch:
         partial = Path(scratch, "model")
         if isinstance(stored.settings, FineTuning):
             _write_for_transformers(stored, stored.settings, partial)

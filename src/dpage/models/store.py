@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +38,7 @@ class Stored:
     settings: Training | FineTuning
     names: list[str] | None  # of the patterns
     conventions: Conventions
+    language: str | None  # an ISO 639 code, if training could tell
     longest: int  # tokens in the longest training target
     files: dict[str, bytes]
 
@@ -46,18 +50,18 @@ def save_model(
     history: dict[str, Any],
     names: list[str] | None,
     sources: Sequence[str],
+    language: str | None = None,
 ) -> None:
-    """`sources` is a sample of the corpus. How they are written is stored, but they are not."""
+    """`sources` is a sample of the corpus. Only the conventions that it shows are stored."""
     files, config = backbone.stored(pairs)
     for name, content in files.items():
         write_bytes(folder / name, content)
     write_json(folder / HISTORY, history)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     config["conventions"] = asdict(Conventions.of(sources))
-    if not config["conventions"]["treebank"]:  # few corpora are, and formats 2 and 3 began without
-        del config["conventions"]["treebank"]
     settings = backbone.settings.model_dump()
     config |= {"names": names} if names else {}
+    config |= {"language": language} if language else {}
     write_json(folder / CONFIG, config | {"settings": settings, "sha256": checksums})
 
 
@@ -65,8 +69,7 @@ def publish(finished: Path, folder: Path) -> None:
     """Copy a model into `folder`, leaving nothing of any model that was there."""
     if (folder / HISTORY).exists() and b'"examples"' in (folder / HISTORY).read_bytes():
         (folder / TEST_PAIRS).unlink(missing_ok=True)  # version 0.1 kept its texts in these two
-    for name in FILES:
-        (folder / name).unlink(missing_ok=True)
+    (folder / VOCABULARY).unlink(missing_ok=True)  # the new model may have none
     for name in json.loads((finished / CONFIG).read_bytes())["sha256"]:
         write_bytes(folder / name, (finished / name).read_bytes())
     history = json.loads((finished / HISTORY).read_bytes())
@@ -77,11 +80,8 @@ def publish(finished: Path, folder: Path) -> None:
 
 def model_folder(name: Path) -> Path:
     """Where a MODEL's files are. One that is named as on the Hugging Face hub is fetched."""
-    if not hub.is_name(name):
-        return local_folder(name)
-    wanted = [*FILES, *(f"{EXPORTED}/{file}" for file in FILES)]
-    folder = local_folder(hub.fetch(name.as_posix(), wanted))
-    if not (folder / WEIGHTS).exists():
+    folder = find_folder(name)
+    if not (folder / WEIGHTS).exists() and hub.is_name(name):
         raise DpageError(
             f"{name}: is on the Hugging Face hub, but is no model of dpage's; "
             f"a BART or T5 gets patterns with: dpage train PAIRS --from {name}"
@@ -89,8 +89,16 @@ def model_folder(name: Path) -> Path:
     return folder
 
 
+def find_folder(name: Path) -> Path:
+    """As `model_folder`, for a name that need not be that of a model of dpage's."""
+    if not hub.is_name(name):
+        return local_folder(name)
+    wanted = [*FILES, *(f"{EXPORTED}/{file}" for file in FILES)]
+    return local_folder(hub.fetch(name.as_posix(), wanted))
+
+
 def local_folder(name: Path) -> Path:
-    """A ready model's name stands for its folder in the package, unless the user has one."""
+    """`english` stands for the ready model, unless the user has a folder of that name."""
     if name == Path("english") and not name.is_dir():
         return READY
     return name / EXPORTED if (name / EXPORTED).is_dir() else name
@@ -106,6 +114,7 @@ def generator(stored: Stored, device: str | None) -> Generator:
     if isinstance(settings, Training):
         from dpage.models.lstm.search import Model
 
+        _keep_forks_single_threaded()
         lstm = _lstm(stored, settings, device)
         return Model(lstm.network.eval(), lstm.tokens, stored.longest)
 
@@ -117,6 +126,15 @@ def generator(stored: Stored, device: str | None) -> Generator:
 
     ready = converted(settings.base, str(settings.revision), stored.files[WEIGHTS], save_plain)
     return Int8Model(settings, ready, device)
+
+
+@cache  # so that it registers once
+def _keep_forks_single_threaded() -> None:
+    """A forked process would wait for ever for OpenMP's threads, which a fork does not copy."""
+    import torch
+
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def load_backbone(folder: Path, device: str | None = None) -> Backbone:
@@ -138,7 +156,7 @@ def _lstm(stored: Stored, settings: Training, device: str | None) -> "Lstm":
     from dpage.models.lstm.backbone import Lstm
 
     lstm = Lstm.with_vocabulary(settings, stored.files[VOCABULARY], default_device(device))
-    with _fitting(stored):
+    with _mismatch_reported(stored):
         lstm.network.load_state_dict(safetensors.torch.load(stored.files[WEIGHTS]))
     return lstm
 
@@ -149,13 +167,13 @@ def _pretrained(stored: Stored, settings: FineTuning, device: str | None) -> "Pr
     from dpage.models.pretrained.lora import load_learnt_weights
 
     pretrained = Pretrained(settings, default_device(device))
-    with _fitting(stored):
+    with _mismatch_reported(stored):
         load_learnt_weights(pretrained.network, stored.files[WEIGHTS])
     return pretrained
 
 
 @contextmanager
-def _fitting(stored: Stored) -> Iterator[None]:
+def _mismatch_reported(stored: Stored) -> Iterator[None]:
     try:
         yield
     except RuntimeError:
@@ -193,16 +211,14 @@ def read_model(folder: Path) -> Stored:
         raise DpageError(f"{path}: damaged: {error}") from None
     needed = (WEIGHTS, VOCABULARY) if lstm else (WEIGHTS,)
     files = {name: _verified(folder / name, checksums.get(name)) for name in needed}
-    return Stored(
-        folder, settings, config.get("names"), _conventions(folder, config), longest, files
-    )
+    names, language = config.get("names"), config.get("language")
+    return Stored(folder, settings, names, _conventions(folder, config), language, longest, files)
 
 
 def _conventions(folder: Path, config: dict[str, Any]) -> Conventions:
     if "conventions" in config:
         return Conventions(**config["conventions"])
-    # A model from before they were stored still has some of its sources, unless the user has
-    # removed them before sharing it.
+    # Early models have no such entry, but their history may hold sources to work it out from.
     with suppress(OSError, ValueError, LookupError, TypeError):
         return Conventions.of(json.loads((folder / HISTORY).read_bytes())["examples"])
     return Conventions()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dpage.config.settings import PLUS
 
-SAMPLE = 10_000
+SAMPLE = 10_000  # pairs whose lengths are measured
 BYTES_A_TOKEN = 4  # roughly, in any script
 
 
@@ -56,14 +56,17 @@ FINE_TUNING: dict[str, Any] = {
     "bf16": True,
     "checkpoint_seconds": 60,
 }
-ADAPTING: dict[str, Any] = {"learning_rate": 2e-4, "epochs": 2}  # so as not to forget
+ADAPTING: dict[str, Any] = {
+    "learning_rate": 2e-4,
+    "epochs": 2,
+}  # gentle, so that little is forgotten
 FINE_TUNING_BY_DEVICE: dict[str, dict[str, Any]] = {
     "cpu": {"batch": 300, "shortlist": 6000},
     "cuda": {"batch": 1500},
 }
 
 
-def suited(pairs: Iterable[tuple[str, str]], count: int, device: str) -> dict[str, Any]:
+def lstm_defaults(pairs: Iterable[tuple[str, str]], count: int, device: str) -> dict[str, Any]:
     """`pairs` is a corpus of `count` pairs in random order; `device` is cpu or cuda."""
     lengths = [
         max(len(target.split()), len(target.encode()) / BYTES_A_TOKEN) + 1
@@ -73,7 +76,9 @@ def suited(pairs: Iterable[tuple[str, str]], count: int, device: str) -> dict[st
     size = next(size for size in SIZES[device] if tokens <= size.up_to)
     passes = size.budget / tokens
     # A corpus too large for many passes gets short epochs, so that validation still comes often.
-    short = math.ceil(size.budget / size.batch / MIN_EPOCHS) if passes < MIN_EPOCHS else None
+    epoch_batches = None
+    if passes < MIN_EPOCHS:
+        epoch_batches = math.ceil(size.budget / size.batch / MIN_EPOCHS)
     return PLUS | {
         "tokens": "subwords",
         "vocabulary": size.vocabulary,
@@ -94,7 +99,7 @@ def suited(pairs: Iterable[tuple[str, str]], count: int, device: str) -> dict[st
         "batch_by": "tokens",
         "batch": min(size.batch, max(64, round(tokens / MIN_BATCHES))),
         "epochs": min(MAX_EPOCHS, max(MIN_EPOCHS, round(passes))),
-        "epoch_batches": short,
+        "epoch_batches": epoch_batches,
         "patience": 4,
         "bf16": True,
         "checkpoint_seconds": 30,

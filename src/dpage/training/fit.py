@@ -19,6 +19,7 @@ from dpage.models.layout import VOCABULARY, WEIGHTS
 from dpage.models.lstm.backbone import Lstm, learn_vocabulary
 from dpage.models.store import model_folder, read_model, save_model
 from dpage.text import edits
+from dpage.text.language import language_of
 from dpage.text.words import wording
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 BAR: dict[str, Any] = {"unit": " pairs", "delay": 2, "leave": False, "disable": None}
 PRETRAINED_VALIDATION = 300  # pairs at most, as each costs what a hundred cost an LSTM
-EXAMPLES = 200  # sources that show a corpus's language and conventions
+EXAMPLES = 200  # sources that show a corpus's conventions
 
 
 def start(
@@ -69,7 +70,10 @@ def fit(data: Path, folder: Path, settings: Training | FineTuning) -> None:
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         sample = [source for source, _ in islice(groupby(sources), EXAMPLES)]
         history = facts | progress.history()
-        save_model(folder, backbone, train, history, _names(learner, valid), sample)
+        language = None
+        if isinstance(settings, FineTuning):  # only these have a meaning check to turn off
+            language = language_of(text for pair in read_split(data, "train") for text in pair)
+        save_model(folder, backbone, train, history, _names(learner, valid), sample, language)
         (folder / CHECKPOINT).unlink()
     processes.wait()
 

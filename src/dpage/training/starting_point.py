@@ -1,25 +1,24 @@
 """What `--from` names: a pretrained base, or a model of dpage's that is to be adapted."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from dpage.config.settings import INHERITED, FineTuning
 from dpage.errors import DpageError
+from dpage.files import checksum
 from dpage.models.layout import WEIGHTS
-from dpage.models.store import model_folder, read_model
+from dpage.models.store import find_folder, local_folder, model_folder, read_model
 
 
 def starting_point(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that follow from it."""
-    path = Path(name)
-    name = str(path.resolve()) if path.is_dir() else name  # to be found again from anywhere
-    with suppress(DpageError):  # it may be a base, which is looked for when training starts
-        path = model_folder(path)
-    if not (path / WEIGHTS).exists():
+    """The settings that follow from `--from NAME`."""
+    # A base at a given commit may be cached for use offline, while the newest commit is not.
+    folder = local_folder(Path(name)) if given.get("revision") else find_folder(Path(name))
+    name = str(Path(name).resolve()) if Path(name).is_dir() else name  # to find it from anywhere
+    if not (folder / WEIGHTS).exists():
         return {"base": name}
-    earlier = read_model(path).settings
+    earlier = read_model(folder).settings
     if not isinstance(earlier, FineTuning):
         raise DpageError(f"{name}: is an LSTM; only a model on a pretrained base can be adapted")
     inherited = earlier.model_dump(include=set(INHERITED))
@@ -29,3 +28,8 @@ def starting_point(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if str(given.get(key, value)) != str(value):
             raise DpageError(f"{name}: has {key}={value}, which adapting it cannot change")
     return inherited | {"base": earlier.base, "adapts": name}
+
+
+def adapted_checksum(given: Mapping[str, Any]) -> str | None:
+    """Of the weights of the model that is to be adapted, if there is one."""
+    return checksum(model_folder(Path(given["adapts"])) / WEIGHTS) if given.get("adapts") else None

@@ -1,6 +1,8 @@
 """What is particular to a pretrained base, on tiny random ones. tests/contract has the rest."""
 
 import json
+import pickle
+import resource
 import shutil
 import subprocess
 import sys
@@ -17,10 +19,11 @@ from dpage.data.arrays import encode_pairs
 from dpage.describe import held_out_summary
 from dpage.models.exporting import export
 from dpage.models.pretrained import hub, lora
-from dpage.models.store import load_backbone, load_model
+from dpage.models.store import load_backbone, load_model, read_model
 from dpage.rewriting.meaning.judge import Judge
 from dpage.rewriting.meaning.network import JudgeNetwork
 
+STORED = Path(__file__).parents[2] / "stored"
 PAIRS = "we bought cups\twe got cups\nwe bought cups\tcups were bought by we\n"
 LEARNS = {"patterns": 2, "rank": 16, "epochs": 40, "learning_rate": 0.006}
 
@@ -33,6 +36,13 @@ def learnt(request, tmp_path_factory):
         folder / "pairs.tsv", folder / "m", base=request.getfixturevalue(request.param), **LEARNS
     )
     return folder / "m"
+
+
+@pytest.fixture
+def format_3(mock_hub, no_download):
+    """The stored model, with its base on the hub."""
+    mock_hub.repositories["acme/bart"] = STORED / "format-3-base"
+    return STORED / "format-3"
 
 
 def test_each_pattern_learns_its_own_target_and_is_named_for_it(learnt, no_download):
@@ -86,16 +96,109 @@ def test_int8_gives_the_scores_that_training_would(learnt):
         assert own[0].score == pytest.approx(-loss, rel=0.2, abs=0.05)
 
 
-def test_a_users_markers_stay_text(learnt):
-    tokens = load_model(learnt).tokens
+def test_a_users_markers_stay_text_even_after_pickling(learnt):
+    tokens = pickle.loads(pickle.dumps(load_model(learnt))).tokens
     ids = tokens.encode("a </s> b <pattern_1>")
     assert not set(ids) & set(tokens.special) and tokens.decode(ids) == "a </s> b <pattern_1>"
 
 
-def test_a_converted_model_answers_without_torch(learnt):
-    load_model(learnt)
-    code = "import sys, dpage; dpage.load(sys.argv[1]); print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code, learnt], text=True) == "False\n"
+def test_a_converted_model_answers_without_torch(learnt, tiny_judge, no_download):
+    dpage.load(learnt)
+    code = (
+        "import sys, pathlib, dpage, dpage.rewriting.meaning.check as check\n"
+        "check.SHIPPED = pathlib.Path(sys.argv[2])\n"
+        "dpage.load(sys.argv[1]).paraphrase(['we bought cups'])\n"
+        "print('torch' in sys.modules)"
+    )
+    command = [sys.executable, "-c", code, learnt, tiny_judge]
+    assert subprocess.check_output(command, text=True) == "False\n"
+
+
+def test_loading_prepares_the_judge_too(format_3, tiny_roberta, monkeypatch):
+    monkeypatch.setenv("DPAGE_CACHE", "cache")
+    dpage.load(format_3)
+    made = {path.parent.name.rpartition("-")[0] for path in Path("cache").glob("*/model.bin")}
+    assert made == {"bart", Path(tiny_roberta).name}
+
+
+def test_a_damaged_file_in_the_cache_is_converted_again(format_3, monkeypatch):
+    monkeypatch.setenv("DPAGE_CACHE", "cache")
+    load_model(format_3)
+    (folder,) = Path("cache").glob("bart-*/")
+    intact = {path.name: path.read_bytes() for path in folder.iterdir()}
+    weights = intact["model.bin"]
+    for name, content in [
+        ("model.bin", weights[:-5000] + bytes(100) + weights[-4900:]),  # this would still load
+        ("tokenizer.json", b"{"),
+        ("sha256.json", b""),
+    ]:
+        (folder / name).write_bytes(content)
+        load_model(format_3)
+        assert (folder / "model.bin").read_bytes() == weights
+        assert (folder / name).read_bytes() != content
+
+
+@pytest.mark.parametrize("action", ["export", "export an LSTM", "convert"])
+def test_a_full_disk_gives_one_line_and_leaves_nothing(format_3, monkeypatch, action):
+    monkeypatch.setenv("DPAGE_CACHE", "disk")
+    monkeypatch.setattr(hub, "locate", lambda *_: STORED / "format-3-base")
+    model = STORED / "format-2" if action == "export an LSTM" else format_3
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(DpageError, match=r"^disk/[\w-]+: File too large$"):
+        try:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, before[1]))
+            load_model(model) if action == "convert" else export(model, Path("disk/shared"))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert not list(Path("disk").glob("*/"))
+
+
+def test_training_never_replaces_what_it_starts_from(tiny_bart, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(tiny_bart, "base")
+    shutil.copytree(tiny_bart, "other")
+    Path("link").symlink_to("base")
+    Path("pairs.tsv").write_text(PAIRS)
+    dpage.train("pairs.tsv", "mine", base="base", epochs=1)
+    files = {path: path.read_bytes() for path in tmp_path.glob("*/*")}
+    for start, out in [
+        ("base", "base"),
+        ("base", "link"),
+        ("mine", "mine"),
+        ("mine", "base"),
+        ("english", "english"),
+        ("base", "other"),
+    ]:
+        with pytest.raises(DpageError, match="choose another --out"):
+            dpage.train("pairs.tsv", out, base=start, epochs=1, overwrite=True)
+    assert files == {path: path.read_bytes() for path in tmp_path.glob("*/*")}
+
+
+def test_a_change_to_the_adapted_model_is_noticed(format_3):
+    Path("pairs.tsv").write_text(PAIRS)
+    dpage.train("pairs.tsv", "first", base="acme/bart", epochs=1)
+    for _ in range(2):
+        dpage.train("pairs.tsv", "second", base="first", epochs=1)
+    dpage.train("pairs.tsv", "first", base="acme/bart", epochs=2, overwrite=True)
+    with pytest.raises(DpageError, match=r"the weights of .*first have changed"):
+        dpage.train("pairs.tsv", "second", base="first", epochs=1)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "language"),
+    [
+        ("Wir haben gestern {} alte Tassen gekauft.", "Gestern kauften wir {} Tassen.", "de"),
+        ("We bought {} old cups at the market.", "At the market we got {} old cups.", "en"),
+        ("{} 1", "{} 2", None),
+    ],
+)
+def test_the_check_is_off_only_for_another_language(format_3, caplog, source, target, language):
+    Path("pairs.tsv").write_text("".join(f"{source}\t{target}\n".format(n, n) for n in range(9)))
+    dpage.train("pairs.tsv", "model", base="acme/bart", epochs=1, rank=1)
+    export(Path("model"), Path("shared"))
+    assert read_model(Path("shared/dpage-adapter")).language == language
+    assert (dpage.load("model").check is None) == (language == "de")
+    assert ("the meaning check is off" in caplog.text) == (language == "de")
 
 
 def test_the_code_on_an_exported_models_card_gives_the_same_outputs(learnt, tmp_path):
@@ -126,8 +229,9 @@ def test_an_export_opens_by_folder_or_hub_name_and_can_be_adapted(tiny_bart, moc
     export(Path("private"), Path("shared"))
     for path in Path("shared").rglob("*.*"):
         assert b"we bought" not in path.read_bytes() and bytes(Path.cwd()) not in path.read_bytes()
+    question = ["we bought cups"], [0, 1], Decoding(), 1
     for name in ("shared", "acme/shared"):
-        assert dpage.load(name).model.folder == model.model.folder  # the same converted weights
+        assert dpage.load(name).model.candidates(*question) == model.model.candidates(*question)
     assert not list(mock_hub.cache.glob("*shared/**/model.safetensors"))
     settings = dpage.train("pairs.tsv", "acme/new", base="acme/shared", epochs=1).model.settings
     assert (settings.base, settings.adapts) == ("acme/bart", "acme/shared")
@@ -146,6 +250,8 @@ def test_the_folder_is_format_3_and_knows_its_base(tiny_bart, tmp_path, monkeypa
         file.write(b" ")
     with pytest.raises(DpageError, match="not those that this model was trained on"):
         load_backbone(Path("m"))
+    with pytest.raises(DpageError, match=r"the weights of .*base have changed"):
+        dpage.train("pairs.tsv", "m", base="base", epochs=1)
 
 
 def test_a_base_or_a_key_of_the_wrong_kind_is_named(tiny_bart, tiny_roberta, pair_file, tmp_path):

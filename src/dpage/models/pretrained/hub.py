@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dpage.errors import DpageError
-from dpage.files import reading
+from dpage.files import checksum, reading
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ def is_name(path: Path) -> bool:
         return False
     from huggingface_hub import try_to_load_from_cache
 
-    # With a folder `owner` at hand it is a mistyped path, unless it has been fetched before.
+    # If a folder `owner` exists, this is a mistyped path, unless it has been fetched before.
     with suppress(ValueError):  # the hub has more rules for a name
         cached = try_to_load_from_cache(path.as_posix(), "config.json")
         return isinstance(cached, str) or not path.parent.exists()
@@ -50,11 +50,36 @@ def fetch(name: str, wanted: list[str], revision: str | None = None) -> Path:
     try:
         return _snapshot(name, wanted, revision, cached=False)
     except Exception as error:  # the hub and its HTTP client each raise their own kinds
-        cause = str(error).strip().partition("\n")[0]
-        raise DpageError(
-            f"{name}: no such folder, and could not be fetched from the Hugging Face hub; check "
-            f"the name, and go online once, after which it is cached ({cause})"
-        ) from None
+        raise DpageError(f"{name}: {_cause_and_remedy(error)}") from None
+
+
+def _cause_and_remedy(error: BaseException) -> str:
+    from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
+
+    # When the cache cannot stand in for the hub, its error is raised, with the hub's as its cause.
+    if isinstance(error.__cause__, HfHubHTTPError):
+        error = error.__cause__
+    status = error.response.status_code if isinstance(error, HfHubHTTPError) else 0
+    log_in = "log in with `hf auth login`"
+    if isinstance(error, GatedRepoError):
+        return f"is gated; accept its terms on its page of the Hugging Face hub, and {log_in}"
+    if isinstance(error, RepositoryNotFoundError) or status == 404:
+        return (
+            "no such folder, and the Hugging Face hub has no such model or revision; "
+            f"check the name or, if it is private, {log_in}"
+        )
+    if status in (401, 403):
+        return f"the Hugging Face hub refused access (status {status}); {log_in}"
+    if status == 429 or status >= 500:
+        state = "has had too many requests" if status == 429 else "is not working"
+        return f"the Hugging Face hub {state} (status {status}); wait a few minutes and try again"
+    if isinstance(error, OSError) and error.errno:  # such as a full disk
+        return f"could not be saved from the Hugging Face hub: {error}"
+    cause = str(error).strip().partition("\n")[0]
+    return (
+        "no such folder, and the Hugging Face hub could not be reached; "
+        f"go online once, after which it is cached ({cause})"
+    )
 
 
 def _snapshot(name: str, wanted: list[str], revision: str | None, cached: bool) -> Path:
@@ -78,8 +103,7 @@ def revision_of(name: str) -> str:
         return locate(name).name
     digest = hashlib.sha256()
     for path in _weights(Path(name), name):
-        with reading(path), path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        digest.update(bytes.fromhex(checksum(path)))
     return digest.hexdigest()
 
 

@@ -1,6 +1,7 @@
 """Text to a pretrained model's token ids and back."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from tokenizers import Tokenizer
 
@@ -20,8 +21,11 @@ class PretrainedTokens:
         self.special = {index: token.content for index, token in added.items() if token.special}
         *self.opening, self.end = tokenizer.encode("").ids  # BART opens a source; T5 does not
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Tokenizer]]:
+        return type(self), (self.tokenizer,)  # a pickled tokenizer forgets `encode_special_tokens`
+
     def encode(self, text: str) -> list[int]:
-        """With no markers. After a space, a word has the same tokens wherever it is moved to."""
+        """Without start or end markers. A space is put first, so the first word is no exception."""
         if not text.strip():
             return []
         ids: list[int] = self.tokenizer.encode(f" {text}", add_special_tokens=False).ids
@@ -33,10 +37,10 @@ class PretrainedTokens:
     def decode(self, ids: Sequence[int]) -> str:
         return " ".join(self.tokenizer.decode(ids).split())
 
-    def spelt(self, ids: Sequence[int]) -> list[str]:
+    def from_ids(self, ids: Sequence[int]) -> list[str]:
         return [str(self.tokenizer.id_to_token(index)) for index in ids]
 
-    def unspelt(self, tokens: Sequence[str]) -> list[int]:
-        """T5 has spare rows, which no token stands for."""
+    def to_ids(self, tokens: Sequence[str]) -> list[int]:
+        """Leaves out the names that CTranslate2 gives to T5's unused embeddings."""
         ids = map(self.tokenizer.token_to_id, tokens)
         return [index for index in ids if index is not None]

@@ -19,10 +19,8 @@ BATCH_TOKENS = 1500
 
 class Judge:
     def __init__(self, folder: Path) -> None:
-        config, weights = (
-            json.loads((folder / CONFIG).read_bytes()),
-            (folder / WEIGHTS).read_bytes(),
-        )
+        config = json.loads((folder / CONFIG).read_bytes())
+        weights = (folder / WEIGHTS).read_bytes()
 
         def save_plain(plain: Path) -> None:
             from dpage.rewriting.meaning.network import JudgeNetwork  # only this needs torch
@@ -30,20 +28,19 @@ class Judge:
             JudgeNetwork.stored(config, weights).save_plain(plain)
 
         ready = engine.converted(config["base"], config["revision"], weights, save_plain)
-        # The pooled vector is read on the host, and so small a model gains little from a GPU.
-        self.encoder = engine.start(ctranslate2.Encoder, ready, "cpu")
-        self.tokenizer = PretrainedTokens(
-            Tokenizer.from_file(str(ready / engine.TOKENIZER))
-        ).tokenizer
+        # Always on the CPU: numpy applies the last layer, and a GPU does little for a small model.
+        self.encoder = engine.Engine(ctranslate2.Encoder, ready, "cpu")
+        self.tokens = PretrainedTokens(Tokenizer.from_file(str(ready / engine.TOKENIZER)))
         head = safetensors.numpy.load(weights)
         self.weight, self.bias = (head[f"verdict.{n}"].astype(float) for n in ("weight", "bias"))
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each source and rewrite. What is too long to be read whole scores 0."""
-        ids = [self.tokenizer.encode(*pair).ids for pair in pairs]
+        ids = [self.tokens.tokenizer.encode(*pair).ids for pair in pairs]
         scores = np.zeros(len(ids))
         for batch in engine.batches([len(one) for one in ids], BATCH_TOKENS):
             if rows := [row for row in batch if len(ids[row]) <= MAX_TOKENS]:
-                pooled = np.array(self.encoder.forward_batch([ids[r] for r in rows]).pooler_output)
+                output = self.encoder.running.forward_batch([ids[row] for row in rows])
+                pooled = np.array(output.pooler_output)
                 scores[rows] = 1 / (1 + np.exp(-(pooled @ self.weight[0] + self.bias)))
         return [float(score) for score in scores]
