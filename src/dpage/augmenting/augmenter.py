@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, repeat
 from typing import Any, Protocol
 
+from dpage.augmenting.annotations import annotations, unannotated
 from dpage.augmenting.formulas import is_formula
-from dpage.augmenting.labels import Neighbours
+from dpage.augmenting.labels import LabelFilter
 from dpage.augmenting.table import Example, Rewrite
 from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
@@ -17,7 +18,8 @@ from dpage.text.words import words
 
 log = logging.getLogger(__name__)
 
-# Rows rewritten together: a stopped run repeats its last batch, so a slow model's is small.
+# Rows that are rewritten together. A resumed run repeats its last batch, so batches are small for
+# a model with a meaning check, which is slow.
 BATCH, CHECKED_BATCH = 256, 16
 
 
@@ -30,8 +32,8 @@ class Seen(Protocol):
 
 
 def text_key(text: str) -> int:
-    """Equal for duplicates: texts that differ only in case, spacing or punctuation."""
-    spelt = " ".join(words(text)).encode(errors="surrogatepass")
+    """Equal for duplicates: texts that differ only in case, spacing, marks or annotations."""
+    spelt = " ".join(words(unannotated(text))).encode(errors="surrogatepass")
     return int.from_bytes(hashlib.blake2b(spelt, digest_size=8).digest(), signed=True)
 
 
@@ -52,31 +54,43 @@ class Augmenter:
                 "dpage: warning: n has no effect: %d patterns give a row each at most", most
             )
         list(model.stream([], self.patterns, **options))  # refuses a wrong option before any work
-        self.neighbours: Neighbours | None = None
-        self.fits: Callable[[str], bool] = lambda _: True
+        self.label_filter: LabelFilter | None = None
+        self.can_hold: Callable[[str], bool] = lambda _: True
         self.counts: Counter[str] = Counter()  # of rows passed over and rewrites dropped, by reason
 
     def batches(
         self, examples: Iterable[Example], seen: Seen
     ) -> Iterator[tuple[int, list[Rewrite]]]:
-        """Each batch's last row and its new rows, which join `seen`. That holds the table's own."""
+        """For each batch, the number of its last row and its rewrites.
+
+        `seen` must hold the keys of the table's own texts, and gains those of the rewrites.
+        """
         rest = iter(examples)
         while batch := list(islice(rest, CHECKED_BATCH if self.model.check else BATCH)):
             worded = [example for example in batch if any(map(str.isalpha, example.text))]
             self.counts["rows not reworded, as they have no words"] += len(batch) - len(worded)
-            found = self._rewritten(worded)
+            plain = [example for example in worded if not annotations(example.text)]
+            annotated = [example for example in worded if annotations(example.text)]
+            # Every model keeps annotations when it rewrites documents, but an LSTM only then.
+            found = [
+                *self._rewritten(plain, self.options),
+                *self._rewritten(annotated, {"documents": True} | self.options),
+            ]
+            found.sort(key=lambda pair: pair[0].row)
             yield batch[-1].row, [new for pair in found for new in self._chosen(*pair, seen)]
 
-    def _rewritten(self, examples: list[Example]) -> Iterator[tuple[Example, Rewrites]]:
+    def _rewritten(
+        self, examples: list[Example], options: dict[str, Any]
+    ) -> Iterator[tuple[Example, Rewrites]]:
         """One text that is too long for the model must not end a run over a whole table."""
         done = 0
         while done < len(examples):
             texts = [example.text for example in examples[done:]]
             try:
-                for rewrites in self.model.stream(texts, self.patterns, **self.options):
+                for rewrites in self.model.stream(texts, self.patterns, **options):
                     yield examples[done], rewrites
                     done += 1
-            except DpageError:  # which comes after the results of all the texts before it
+            except DpageError:  # raised after the results of all the earlier texts
                 if self.model.model.length(examples[done].text.strip()) <= MAX_TOKENS:
                     raise
                 self.counts[f"rows not reworded, as they are over {MAX_TOKENS:,} tokens"] += 1
@@ -96,8 +110,8 @@ class Augmenter:
             if len(chosen) == self.n:
                 break
             key = text_key(text)
-            known = "duplicates" if repeated or key in seen else flagged and "faulty"
-            if fault := known or self._fault(text, example):
+            fault = "duplicates" if repeated or key in seen else flagged and "faulty"
+            if fault := fault or self._fault(text, example):
                 self.counts[f"rewrites dropped as {fault}"] += 1
             else:
                 seen.add(key)
@@ -107,10 +121,12 @@ class Augmenter:
     def _fault(self, text: str, example: Example) -> str | None:
         if not any(map(str.isalpha, text)):
             return "wordless"
-        if is_formula(text):
+        if annotations(text) != annotations(example.text):
+            return "losing an entity"
+        if is_formula(unannotated(text)):
             return "spreadsheet formulas"
-        if not self.fits(text):
+        if not self.can_hold(text):
             return "more than the file's format or encoding can hold"
-        if self.neighbours and self.neighbours.strays(text, example.label):
+        if self.label_filter and self.label_filter.nearer_to_another(text, example.label):
             return "nearer to another label"
         return None

@@ -6,8 +6,7 @@ from typing import Any
 
 from dpage.api import load
 from dpage.augmenting.augmenter import Augmenter
-from dpage.augmenting.files import Job
-from dpage.experiments.manifests import DIGITS
+from dpage.augmenting.files import FileAugmentation
 from dpage.files import checksum
 from dpage.models.layout import CONFIG
 from dpage.models.store import model_folder
@@ -15,7 +14,7 @@ from dpage.models.store import model_folder
 
 def augment_file(
     model: Path,
-    job: Job,
+    augmentation: FileAugmentation,
     n: int | None,
     patterns: Sequence[int | str] | None,
     options: dict[str, Any],
@@ -24,4 +23,4 @@ def augment_file(
     folder = model_folder(model)
     augmenter = Augmenter(load(folder), n, patterns, **options)
     # A model's config holds the checksums of its weights.
-    job.run(augmenter, checksum(folder / CONFIG)[:DIGITS], restart)
+    augmentation.run(augmenter, checksum(folder / CONFIG), restart)

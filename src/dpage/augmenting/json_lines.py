@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dpage.augmenting.rows import LabelledRow
 from dpage.augmenting.table import (
     ORIGINAL,
     PATTERN,
     ROW,
     Example,
-    Rewritten,
+    RewritesOf,
     check_unaugmented,
+    column_index,
     label_of,
-    place,
-    places,
+    matching_columns,
 )
 from dpage.data.json_lines import JsonRow, checked_text, read_objects
 from dpage.data.lines import BOM
@@ -41,21 +42,22 @@ class JsonLines:
             if values is None:
                 continue
             first = first or (list(values), where)
-            unseen = [key for key in unseen if not places(list(values), key)]
+            unseen = [key for key in unseen if not matching_columns(list(values), key)]
             check_unaugmented(list(values), where)
-            text, label = (values.get(_key(values, k, where)) for k in (self.column, self.label))
-            if isinstance(text, int | float):
-                text = ""
-            yield Example(number, checked_text(text, self.column, where), label_of(label))
+            key, label = _key(values, self.column, where), _key(values, self.label, where)
+            if not isinstance(values.get(key), int | float):  # a number has nothing to reword
+                checked_text(values.get(key), self.column, where)
+            text = LabelledRow(values, key, where).annotated()
+            yield Example(number, text, label_of(values.get(label)))
         if first is None:
             raise DpageError(f"{self.path}: it has no rows")
         for key in unseen:
-            place(first[0], key, first[1])
+            column_index(first[0], key, first[1])
 
     def can_hold(self, text: str) -> bool:
         return True
 
-    def augmented(self, rewrites: Rewritten) -> Iterator[str]:
+    def augmented(self, rewrites_of: RewritesOf) -> Iterator[str]:
         for number, (_, _, values, line, where) in self._numbered():
             if values is None:
                 yield line
@@ -63,9 +65,10 @@ class JsonLines:
             body, end = line[: line.rindex("}")], "\r\n" if line.endswith("\r\n") else "\n"
             added = ", " * bool(values) + f'"{ROW}": {number}, "{PATTERN}": '
             yield f"{body}{added}{ORIGINAL}}}{end}"
-            for _, pattern, text in rewrites.of(number):
-                new = _edited(body.removeprefix(BOM), {_key(values, self.column, where): text})
-                yield f"{new}{added}{pattern}}}{end}"
+            for _, pattern, text in rewrites_of(number):
+                row = LabelledRow(values, _key(values, self.column, where), where)
+                if changes := row.changes(text):
+                    yield f"{_edited(body.removeprefix(BOM), changes)}{added}{pattern}}}{end}"
 
     def _numbered(self) -> Iterator[tuple[int, JsonRow]]:
         number = 0
@@ -77,7 +80,11 @@ class JsonLines:
 def _key(values: dict[str, Any], wanted: str | None, where: str) -> Any:
     """The row's own spelling of a key, or None if it lacks the key."""
     names = list(values)
-    return names[place(names, wanted, where)] if wanted and places(names, wanted) else None
+    return (
+        names[column_index(names, wanted, where)]
+        if wanted and matching_columns(names, wanted)
+        else None
+    )
 
 
 def _edited(line: str, changes: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Whether a rewrite has strayed towards another label's examples."""
+"""Finding rewrites that are more like another label's examples than their own label's."""
 
 import logging
 from array import array
@@ -7,22 +7,23 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
+from dpage.augmenting.annotations import unannotated
 from dpage.augmenting.table import Example
 from dpage.text.words import words
 
 log = logging.getLogger(__name__)
 
-PIECE = 4  # characters, so that `charge` and `charged` have something in common
+NGRAM = 4  # characters, so that `charge` and `charged` have something in common
 
 
 def features(text: str) -> list[str]:
-    """Each of the text's words, and each of their pieces, once."""
-    marked = [f" {word} " for word in words(text)]
-    pieces = [word[at : at + PIECE] for word in marked for at in range(len(word) - PIECE + 1)]
-    return list(dict.fromkeys(marked + pieces))
+    """Each of the text's words, and each of their character n-grams, once."""
+    marked = [f" {word} " for word in words(unannotated(text))]
+    ngrams = [word[at : at + NGRAM] for word in marked for at in range(len(word) - NGRAM + 1)]
+    return list(dict.fromkeys(marked + ngrams))
 
 
-class Neighbours:
+class LabelFilter:
     """The labelled examples as TF-IDF vectors. Nearness is the cosine to a label's nearest one."""
 
     def __init__(self, examples: Iterable[Example]) -> None:
@@ -42,8 +43,8 @@ class Neighbours:
         vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(ends))
         self.by_feature = vectors.T.tocsr()  # [features, examples]
 
-    def strays(self, text: str, label: str) -> bool:
-        """A tie is not straying, and a text with no label cannot stray."""
+    def nearer_to_another(self, text: str, label: str) -> bool:
+        """False for a tie, and for a text with no label."""
         if label not in self.labels:
             return False
         known = [self.ids[feature] for feature in features(text) if feature in self.ids]

@@ -1,6 +1,6 @@
 """What augmenting needs of a table in any format, and the columns that it adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from dpage.data.columns import column_key
@@ -13,7 +13,7 @@ ORIGINAL = 0  # in place of a pattern, for the table's own rows
 
 class Example(NamedTuple):
     row: int  # counted from 1, without the header and empty rows
-    text: str
+    text: str  # with its entities as annotations: `to [Leeds](town)`
     label: str  # empty if it has none
 
 
@@ -23,32 +23,31 @@ class Rewrite(NamedTuple):
     text: str
 
 
+RewritesOf = Callable[[int], list[Rewrite]]  # given a row's number
+
+
 class Table(Protocol):
-    """A file, which each call reads from its start."""
+    """A file of examples. Each call goes through it from the start."""
 
     def examples(self) -> Iterator[Example]: ...
 
     def can_hold(self, text: str) -> bool:
-        """Whether a cell of this format can hold the text."""
+        """Whether the text can be written in this format."""
         ...
 
-    def augmented(self, rewrites: "Rewritten") -> Iterator[str]:
+    def augmented(self, rewrites_of: RewritesOf) -> Iterator[str]:
         """The text of the new file, in pieces."""
         ...
 
 
-class Rewritten(Protocol):
-    def of(self, row: int) -> list[Rewrite]: ...
-
-
-def places(names: Sequence[str], wanted: str) -> list[int]:
-    """Of the columns with that very name, or else with it in another case or with spaces."""
+def matching_columns(names: Sequence[str], wanted: str) -> list[int]:
+    """The indices of the columns with exactly that name, or else with it in another case."""
     exact = [at for at, name in enumerate(names) if name == wanted]
     return exact or [at for at, name in enumerate(names) if column_key(name) == column_key(wanted)]
 
 
-def place(names: Sequence[str], wanted: str, where: str) -> int:
-    found = places(names, wanted)
+def column_index(names: Sequence[str], wanted: str, where: str) -> int:
+    found = matching_columns(names, wanted)
     if not found:
         raise DpageError(f"{where}: no column {wanted!r} among {abridged(list(names))}")
     if len(found) > 1:

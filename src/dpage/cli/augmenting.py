@@ -25,9 +25,13 @@ from dpage.config.rewriting import FOR_USERS, Rewriting
 
 def augment(
     model: Model,
-    table: Annotated[Path, Argument(metavar="TABLE", help=".csv, .tsv or .jsonl, maybe .gz.")],
-    column: Annotated[str, Option(metavar="NAME", help="The column of text to reword.")],
+    table: Annotated[
+        Path, Argument(metavar="TABLE", help=".csv, .tsv, .jsonl or Rasa's .yml; maybe .gz.")
+    ],
     out: Annotated[Path, Option(metavar="FILE", help="The new table, in the same format.")],
+    column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of text to reword; not for .yml.")
+    ] = None,
     n: Annotated[
         int | None, Option("-n", min=1, metavar="N", help="At most so many new rows for each.")
     ] = None,
@@ -44,16 +48,19 @@ def augment(
     settings: Settings = None,
     encoding: Encoding = "utf-8",
     restart: Annotated[bool, Option("--restart", help="Discard a stopped run.")] = False,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace a file that augment did not write.")
+    ] = False,
 ) -> None:
     """Add reworded rows to a table. The same command resumes a run that was stopped."""
     from dpage.augmenting.command import augment_file
-    from dpage.augmenting.files import Job
+    from dpage.augmenting.files import FileAugmentation
     from dpage.rewriting.no_effect import UnmatchedTerms
 
     flags = given(beam=beam, min_meaning=min_meaning, documents=documents)
     options = merged(settings, flags | protection(protect, protect_file, protect_regex))
     unseen = UnmatchedTerms(checked(Rewriting, FOR_USERS | options, "decoding"), protect or [])
-    job = Job(table, out, column, label, encoding)
-    unseen.see(example.text for example in job.table.examples())
+    augmentation = FileAugmentation(table, out, column, label, encoding, overwrite)
+    unseen.see(example.text for example in augmentation.table.examples())
     warn(*unseen.warnings())
-    augment_file(model, job, n, listed_patterns(patterns), options, restart)
+    augment_file(model, augmentation, n, listed_patterns(patterns), options, restart)

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 NAME_COLUMNS = "name the two columns of text with --source-column and --target-column"
 AUGMENT = "to add rewrites to a labelled table, use `dpage augment`"
 
-# These match names as `plain` spells them.
+# These are matched against the result of `bare_name`.
 _TEXT = "text|sentence|sent|question|phrase|utterance|query|string"
 _SOURCE = re.compile(
     f"(source|src|original|orig|input|before|old|complex)({_TEXT})?s?"
@@ -41,35 +41,38 @@ def column_key(name: str) -> str:
     return name.strip().casefold()
 
 
-def plain(name: str) -> str:
+def bare_name(name: str) -> str:
     """`Sentence_1` and `sentence 1` both become `sentence1`."""
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def has_named(names: Iterable[str], file: PairFile) -> bool:
-    """Whether `names` holds the very columns that the file's settings ask for."""
+def has_both_columns(names: Iterable[str], file: PairFile) -> bool:
+    """Whether `names` holds the source's and the target's column as the settings name them."""
     wanted = {column_key(file.source_column), column_key(file.target_column)}
     return wanted <= set(map(column_key, names))
 
 
-def candidates(names: Sequence[str], file: PairFile) -> tuple[list[str], list[str]]:
-    """The names that could be the source's, and the target's. Common ones stand in for defaults."""
+def candidate_columns(names: Sequence[str], file: PairFile) -> tuple[list[str], list[str]]:
+    """The names that could be the source's, and those that could be the target's.
+
+    Where the user named no column, common names such as `original` and `paraphrase` count too.
+    """
     source, target = column_key(file.source_column), column_key(file.target_column)
     sources = [name for name in names if column_key(name) == source]
     targets = [name for name in names if column_key(name) == target]
     if sources and targets:
         return sources, targets
-    # Even beside a column `source`, which in `text,paraphrase,source` tells a text's origin.
+    # A lone `source` may be a text's origin, as in `text,paraphrase,source`, so look at all names.
     if source == "source":
-        sources = [n for n in names if _SOURCE.fullmatch(plain(n)) and n not in targets]
+        sources = [n for n in names if _SOURCE.fullmatch(bare_name(n)) and n not in targets]
     if target == "target":
-        targets = [n for n in names if _TARGET.fullmatch(plain(n)) and n not in sources]
+        targets = [n for n in names if _TARGET.fullmatch(bare_name(n)) and n not in sources]
     return sources, targets
 
 
-def choose(names: Sequence[str], file: PairFile, where: str) -> tuple[str, str]:
-    """The source's name and the target's, where each has a candidate."""
-    sources, targets = candidates(names, file)
+def choose_columns(names: Sequence[str], file: PairFile, where: str) -> tuple[str, str]:
+    """The source's column and the target's. Each must have at least one candidate."""
+    sources, targets = candidate_columns(names, file)
     for side, found in ("source", sources), ("target", targets):
         if len(set(map(column_key, found))) > 1:
             raise DpageError(
@@ -82,11 +85,11 @@ def choose(names: Sequence[str], file: PairFile, where: str) -> tuple[str, str]:
     return sources[0], targets[0]
 
 
-def advice(names: Iterable[str]) -> str:
-    """How to go on when `names` shows no source and target."""
-    labelled = any(LABEL.fullmatch(plain(name)) for name in names)
+def no_columns_remedy(names: Iterable[str]) -> str:
+    """What to tell a user whose header, `names`, shows no source and target."""
+    labelled = any(LABEL.fullmatch(bare_name(name)) for name in names)
     return NAME_COLUMNS + f"; or, {AUGMENT}" * labelled
 
 
 def is_text_name(name: str) -> bool:
-    return _SOURCE.fullmatch(plain(name)) is not None
+    return _SOURCE.fullmatch(bare_name(name)) is not None

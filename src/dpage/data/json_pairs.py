@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
-from dpage.data.columns import Record, advice, candidates, choose, column_key
+from dpage.data.columns import (
+    Record,
+    candidate_columns,
+    choose_columns,
+    column_key,
+    no_columns_remedy,
+)
 from dpage.data.json_lines import checked_text, read_objects
 from dpage.errors import DpageError
 
@@ -30,13 +36,15 @@ def read_json(file: PairFile, may_be_array: bool) -> Iterator[Record]:
 
 
 def _keys(names: list[str], file: PairFile, where: str) -> tuple[str, str]:
-    sources, targets = candidates(names, file)
+    sources, targets = candidate_columns(names, file)
     if not (sources and targets):
         missing = file.target_column if sources else file.source_column
-        raise DpageError(f"{where}: no key {missing!r} among {names[:10]}; {advice(names)}")
+        raise DpageError(
+            f"{where}: no key {missing!r} among {names[:10]}; {no_columns_remedy(names)}"
+        )
     if {file.source_column, file.target_column} <= set(names):  # keys may differ in case alone
         names = [file.source_column, file.target_column]
-    return choose(names, file, where)
+    return choose_columns(names, file, where)
 
 
 def _key(item: dict[str, object], name: str, where: str) -> str:

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
-from dpage.data.columns import Record, has_named
+from dpage.data.columns import Record, has_both_columns
 from dpage.data.json_pairs import read_json
 from dpage.data.lines import read_lines
 from dpage.data.selection import selected
@@ -59,7 +59,7 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
 
 def _records(file: PairFile, dropped: Counter[str]) -> Iterator[Record]:
     if file.target_path is not None:
-        if not has_named(("source", "target"), file):
+        if not has_both_columns(("source", "target"), file):
             log.warning("%s: parallel files have no columns, so their names are unused", file.path)
         pairs = read_parallel(Path(file.path), Path(file.target_path), file.encoding)
         return (Record(number, *pair) for number, pair in enumerate(pairs, 1))

@@ -1,4 +1,4 @@
-"""Keeping rows by a column's value, and noticing a column by which they should have been kept."""
+"""Keeping rows by a column's value, and noticing an unused column that marks non-paraphrases."""
 
 import logging
 import re
@@ -7,16 +7,22 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from dpage.config.corpus import CONDITION, PairFile
-from dpage.data.columns import ID, Record, column_key, plain
+from dpage.data.columns import ID, Record, bare_name, column_key
 from dpage.errors import DpageError
 
 log = logging.getLogger(__name__)
 
 SHOWN = 5  # of a column's values, in a message
 
-_TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_TRUTH = dict.fromkeys(["true", "yes", "y"], 1.0) | dict.fromkeys(["false", "no", "n"], 0.0)
 _MISSING = re.compile(r"n/?a|nan|null|none|-1?|\?|#.*", re.IGNORECASE)  # and Excel's #REF!
-_VERDICT = re.compile("(gold)?label|(similarity|relatedness)(score)?|score|quality")
+# The names of columns that tell how good a pair is,
+_VERDICT = re.compile(
+    "(gold)?label|(similarity|relatedness)(score)?|score|quality"
+    "|(is|are)?(dup|duplicate|paraphrase|equivalent|similar|same|match)s?"
+)
+# and the values, other than 0, with which such columns reject one.
+_REJECTION = re.compile("(no[nt]?)(dup|duplicate|paraphrase|equivalent|entailment)s?|contradiction")
 
 Value = float | str
 
@@ -24,7 +30,7 @@ Value = float | str
 def selected(records: Iterable[Record], file: PairFile, dropped: Counter[str]) -> Iterator[Record]:
     """The records that meet all of `file.keep`."""
     conditions = [_Condition(text, file.path) for text in file.keep]
-    # A few values of each other column. They are gathered to the end, as a file may be sorted.
+    # A few distinct values of each other column, from the whole file, since it may be sorted.
     seen: defaultdict[str, set[str]] = defaultdict(set)
     kept = False
     for record in records:
@@ -43,9 +49,10 @@ def selected(records: Iterable[Record], file: PairFile, dropped: Counter[str]) -
             f"{file.path}: no row has {' and '.join(file.keep)}; "
             f"{tried[-1].column!r} holds {_listed(tried[-1].refused)}"
         )
+    answered = any(_VERDICT.fullmatch(bare_name(condition.column)) for condition in conditions)
     for name, cells in seen.items():
         if not any(_is_named(name, condition.column) for condition in conditions):
-            _warn_of_verdicts(name, cells, file)
+            _check_unused(name, cells, file, answered)
 
 
 class _Condition:
@@ -85,7 +92,7 @@ class _Condition:
 
 @lru_cache
 def _is_named(name: str, column: str) -> bool:
-    return plain(name) == plain(column)
+    return bare_name(name) == bare_name(column)
 
 
 @lru_cache
@@ -97,19 +104,34 @@ def _value(cell: str) -> Value:
     return _TRUTH.get(text, text)
 
 
-def _warn_of_verdicts(name: str, cells: set[str], file: PairFile) -> None:
+def _check_unused(name: str, cells: set[str], file: PairFile, answered: bool) -> None:
+    """Stop at a column that says yes or no to each pair, and warn of one that may grade them.
+
+    `answered` says that a condition already picks the paraphrases, by another column.
+    """
     values = {_value(cell) for cell in cells if not _MISSING.fullmatch(cell)}
-    if 0 in values and values <= {0, 1} and not ID.fullmatch(plain(name)):
-        condition = f"{name.strip()}=1"
-    elif len(values) > 1 and _VERDICT.fullmatch(plain(name)):
+    is_verdict = bool(_VERDICT.fullmatch(bare_name(name)))
+    if 0 in values and values <= {0, 1} and not ID.fullmatch(bare_name(name)):
+        condition, stop = "=1", is_verdict or (1 in values and not answered)
+    elif any(_REJECTION.fullmatch(bare_name(cell)) for cell in cells):
+        condition, stop = "=VALUE", True
+    elif len(values) > 1 and is_verdict:
         graded = all(isinstance(value, float) for value in values)
-        condition = name.strip() + (">=NUMBER" if graded else "=VALUE")
+        condition, stop = ">=NUMBER" if graded else "=VALUE", False
     else:
         return
-    log.warning(
-        f"{file.path}: rows are taken whatever the column {name!r} says ({_listed(cells)}); "
-        f"if it tells which pairs are paraphrases, keep only those with --keep {condition!r}"
-    )
+    keep = f"--keep {name.strip() + condition!r}"
+    if stop and file.check_columns:
+        raise DpageError(
+            f"{file.path}: the column {name!r} holds {_listed(cells)}, so which rows are "
+            f"paraphrases? Choose them with {keep}, or take all with --no-check-columns "
+            "(the keys keep, and check_columns: false)"
+        )
+    if not stop:
+        log.warning(
+            f"{file.path}: rows are taken whatever the column {name!r} says ({_listed(cells)}); "
+            f"if it tells which pairs are paraphrases, keep only those with {keep}"
+        )
 
 
 def _listed(cells: set[str]) -> str:

@@ -1,4 +1,4 @@
-"""Whether pairs that were read without fault can teach paraphrasing.
+"""Whether a file's two columns hold texts, and not labels, ids or lists.
 
 A column is refused only beside a column of sentences, so short phrases and strings of digits pass.
 What is merely suspect gets a warning.
@@ -12,20 +12,22 @@ from statistics import median_high
 import regex
 
 from dpage.config.corpus import PairFile
-from dpage.data.columns import AUGMENT, ID, LABEL, NAME_COLUMNS, Record, is_text_name, plain
+from dpage.data.columns import AUGMENT, ID, LABEL, NAME_COLUMNS, Record, bare_name, is_text_name
 from dpage.errors import DpageError
+from dpage.text.words import HAN_AND_KANA, SOUTHEAST_ASIAN, UNSPACED
 
 log = logging.getLogger(__name__)
 
 SAMPLE = 10_000  # pairs from the start of a file, by which its columns are judged
 FEW_PAIRS = 1000
 
-_GO_ON = "if these are paraphrases, add --no-check-columns (the key check_columns: false)"
+_OVERRIDE = "if these are paraphrases, add --no-check-columns (the key check_columns: false)"
 
-# In scripts without spaces, a word is taken to have two characters, or four in Thai and its kin.
-_HAN, _THAI = r"\p{Han}\p{Hiragana}\p{Katakana}", r"\p{Line_Break=Complex_Context}"
+# A word of Chinese or Japanese is taken to have two characters, and one of Thai to have four.
 _WORD = regex.compile(
-    rf"[{_HAN}]{{1,2}}|[{_THAI}]{{1,4}}|(?<!\w)\p{{L}}[\w'’.:/\---{_HAN}{_THAI}]*", regex.V1
+    rf"[{HAN_AND_KANA}]{{1,2}}|[{SOUTHEAST_ASIAN}]{{1,4}}"
+    rf"|(?<!\w)\p{{L}}[\w'’.:/\---{UNSPACED}]*",
+    regex.V1,
 )
 _SPELT_NUMBER = re.compile(
     r"(zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thir|fif|twen|for"
@@ -57,7 +59,7 @@ def check_columns(sample: Sequence[Record], file: PairFile) -> None:
                 remedy += f"; {AUGMENT}"
             message = (
                 f"{path}, {shown.unit} {shown.number}: the {side}s, such as {example!r:.60}, "
-                f"look like {kind}, not texts; {remedy}; {_GO_ON}"
+                f"look like {kind}, not texts; {remedy}; {_OVERRIDE}"
             )
             if sure:
                 raise DpageError(message)
@@ -66,7 +68,7 @@ def check_columns(sample: Sequence[Record], file: PairFile) -> None:
     headless = first.others is None and len(sources) > 2
     short = max(len(_WORD.findall(text)) for text in (first.source, first.target)) <= 2
     unmarked = first.source[-1].isalnum() and first.target[-1].isalnum()
-    if headless and short and unmarked and min(_words(sources), _words(targets)) >= 4:
+    if headless and short and unmarked and min(_median_words(sources), _median_words(targets)) >= 4:
         log.warning(
             f"{file.path}, {first.unit} {first.number}: {first.source!r:.40} and "
             f"{first.target!r:.40} are taken as a pair; "
@@ -78,10 +80,10 @@ def _looks_like(cells: Sequence[str], beside: Sequence[str]) -> tuple[str, bool]
     """What a column holds if not texts, and whether that is sure enough to refuse it."""
     if _mostly(_LIST, cells):
         return "lists", True
-    words, own_words = _words(beside), _words(cells)
+    words, own_words = _median_words(beside), _median_words(cells)
     texts_each = len(cells) / len(set(cells))
     if len(beside) > 1 and is_text_name(beside[0]):  # a header such as `text,label`
-        name = plain(cells[0])
+        name = bare_name(cells[0])
         if LABEL.fullmatch(name) or (name and ID.fullmatch(name)):
             return "labels" if LABEL.fullmatch(name) else "ids", words > own_words + 1
     if words < 3 or _mostly(_SPELT_NUMBER, beside):
@@ -96,17 +98,17 @@ def _looks_like(cells: Sequence[str], beside: Sequence[str]) -> tuple[str, bool]
     return None
 
 
-def _spread(cells: Sequence[str]) -> Sequence[str]:
+def _subsample(cells: Sequence[str]) -> Sequence[str]:
     return cells[:: len(cells) // 500 + 1]
 
 
-def _words(cells: Sequence[str]) -> int:
-    """In a typical cell. Numbers do not count."""
-    return median_high([len(_WORD.findall(cell)) for cell in _spread(cells)])
+def _median_words(cells: Sequence[str]) -> int:
+    """The median number of words in a cell. Numbers do not count as words."""
+    return median_high([len(_WORD.findall(cell)) for cell in _subsample(cells)])
 
 
 def _mostly(pattern: re.Pattern[str], cells: Sequence[str], share: float = 0.9) -> bool:
-    some = _spread(cells[1:] or cells)  # the first might be a header
+    some = _subsample(cells[1:] or cells)  # the first might be a header
     return sum(bool(pattern.fullmatch(cell)) for cell in some) >= share * len(some)
 
 

@@ -5,24 +5,30 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
-from dpage.data.columns import Record, advice, candidates, choose, has_named
+from dpage.data.columns import (
+    Record,
+    candidate_columns,
+    choose_columns,
+    has_both_columns,
+    no_columns_remedy,
+)
 from dpage.data.tabular import HEAD, TableFile, abridged, width
 from dpage.errors import DpageError
 
 
 def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[Record]:
     def header_score(cells: list[str], starts_table: bool) -> int:
-        if has_named(cells, file):
+        if has_both_columns(cells, file):
             return 2
         # Common names such as `old` and `new` could also be a pair in the middle of a table.
-        return int((starts_table or width(cells) > 2) and all(candidates(cells, file)))
+        return int((starts_table or width(cells) > 2) and all(candidate_columns(cells, file)))
 
     table = TableFile(Path(file.path), file.encoding, is_csv, header_score)
     if table.header is None:
         yield from _without_header(table, file)
         return
     top, names = table.header.line, table.header.cells
-    source, target = map(names.index, choose(names, file, f"{file.path}, line {top}"))
+    source, target = map(names.index, choose_columns(names, file, f"{file.path}, line {top}"))
     others = [(at, name) for at, name in enumerate(names) if at not in (source, target)]
     for line, cells, _, _ in table:
         if line < top:
@@ -35,7 +41,7 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
 
 
 def _without_header(table: TableFile, file: PairFile) -> Iterator[Record]:
-    if not has_named(("source", "target"), file):
+    if not has_both_columns(("source", "target"), file):
         top = next((row.cells for row in table.top if width(row.cells) > 1), None)
         raise DpageError(
             f"{file.path}: no header with the columns {file.source_column!r} and "
@@ -46,7 +52,9 @@ def _without_header(table: TableFile, file: PairFile) -> Iterator[Record]:
     for line, cells, _, _ in table:
         if len(cells) > 2 and width(cells) > 2:
             # Taking two of them could cut a text at a stray delimiter, or take an id for a text.
-            remedy = f"add a header, unless {abridged(cells)} is one, and {advice(cells)}"
+            remedy = (
+                f"add a header, unless {abridged(cells)} is one, and {no_columns_remedy(cells)}"
+            )
             if started:
                 remedy = "look for a stray delimiter, or add a header"
             raise DpageError(

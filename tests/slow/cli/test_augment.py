@@ -9,10 +9,11 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 ROOT = Path(__file__).parents[3]
 
-# Kills itself on coming to the text that it is given, with a transaction open.
+# Kills itself on coming to the text that it is given.
 KILLED = """
 import os, signal, sys
 from pathlib import Path
@@ -21,18 +22,23 @@ from dpage.augmenting import augmenter, files
 
 augmenter.BATCH, files.SAVE_EVERY = 2, 0
 model = scripted()
-run = augmenter.Augmenter(model)
-chosen = run._chosen
+outputs = model.model.outputs
 
-def choose_or_die(example, *rest):
-    if example.text == sys.argv[2]:
+def outputs_or_die(text):
+    if text == sys.argv[2]:
         os.kill(os.getpid(), signal.SIGKILL)
-    return chosen(example, *rest)
+    return outputs(text)
 
-run._chosen = choose_or_die
-files.Job(Path("t.csv"), Path(sys.argv[1]), "text").run(run, "scripted")
+model.model.outputs = outputs_or_die
+run = files.FileAugmentation(Path("t.csv"), Path(sys.argv[1]), "text")
+run.run(augmenter.Augmenter(model), "scripted")
 print(*dict.fromkeys(model.model.asked))
 """
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("DPAGE_CACHE", str(tmp_path / "cache"))
 
 
 def test_the_recipe_gives_one_table_from_the_command_and_from_python(cli, tmp_path, monkeypatch):

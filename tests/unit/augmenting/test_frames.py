@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from improvised import improvised
 from scripted import scripted
 
 import dpage
@@ -92,3 +93,40 @@ def test_a_label_drops_only_what_is_nearer_to_another():
 def test_a_wrong_argument_is_named(options, message):
     with pytest.raises(DpageError, match=message):
         new_rows([""], **options)
+
+
+def test_a_list_of_dicts_gives_one_that_shares_nothing_with_it():
+    table = [{"text": "red", "tags": ["a"]}, {"id": 7}]
+    result = dpage.augment(scripted(), table, "text", n=1)
+    assert result == [
+        {"text": "red", "tags": ["a"], "dpage_row": 1, "dpage_pattern": 0},
+        {"text": "red one", "tags": ["a"], "dpage_row": 1, "dpage_pattern": 1},
+        {"id": 7, "dpage_row": 2, "dpage_pattern": 0},
+    ]
+    result[1]["tags"].append("b")
+    assert result[0]["tags"] == table[0]["tags"] == ["a"]
+    assert dpage.augment(scripted(), [], "text") == []
+
+
+def test_a_dataset_keeps_its_features_and_format():
+    datasets = pytest.importorskip("datasets")
+    spans = [[], [{"start": 3, "end": 8}], []]
+    columns = {"text": ["unused", "to Leeds", None], "label": [0, 1, 0], "spans": spans}
+    table = datasets.Dataset.from_dict(columns, split="train")
+    table = table.cast_column("label", datasets.ClassLabel(names=["stay", "go"])).select([1, 2])
+    model = improvised(lambda text, _: [f"on {text}"])
+    result = dpage.augment(model, table.with_format("numpy"), "text", label="label")
+    assert type(result) is datasets.Dataset
+    assert (result.format["type"], result.split) == ("numpy", "train")
+    assert {name: result.features[name] for name in columns} == table.features
+    assert [list(row.values()) for row in result.to_list()] == [
+        ["to Leeds", 1, [{"start": 3, "end": 8}], 1, 0],
+        ["on to Leeds", 1, [{"start": 6, "end": 11}], 1, 1],
+        [None, 0, [], 2, 0],
+    ]
+
+
+@pytest.mark.parametrize("table", [["red"], {"text": ["red"]}, "t.csv", pd.Series(["red"])])
+def test_any_other_table_is_refused(table):
+    with pytest.raises(DpageError, match="must be a pandas DataFrame, a list of dicts, or one"):
+        dpage.augment(scripted(), table, "text")

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import sqlite3
 import tempfile
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from scripted import scripted
 
 from dpage.augmenting import augmenter, files
 from dpage.augmenting.augmenter import Augmenter
-from dpage.augmenting.files import Job
-from dpage.augmenting.ledger import open_ledger
+from dpage.augmenting.files import FileAugmentation
+from dpage.augmenting.progress import open_progress
 from dpage.errors import DpageError
 
 NEW = "dpage_row,dpage_pattern"
@@ -22,7 +23,7 @@ NEW = "dpage_row,dpage_pattern"
 def augmented(folder, name, content, model=None, restart=False, patterns=(1,), **options):
     table, out = folder / name, folder / f"out-{name}"
     table.write_bytes(content if isinstance(content, bytes) else content.encode())
-    job = Job(table, out, "text", **options)
+    job = FileAugmentation(table, out, "text", **options)
     job.run(Augmenter(model or scripted(), patterns=patterns), "scripted", restart)
     return out.read_bytes()
 
@@ -157,9 +158,9 @@ def test_the_output_is_never_the_table_or_another_format(tmp_path):
     (tmp_path / "hard.csv").hardlink_to(table)
     for name in "t.csv", "soft.csv", "hard.csv", "missing/../t.csv":
         with pytest.raises(DpageError, match="the table itself"):
-            Job(table, tmp_path / name, "text")
+            FileAugmentation(table, tmp_path / name, "text")
     with pytest.raises(DpageError, match=r"name it \.csv"):
-        Job(table, tmp_path / "out.jsonl", "text")
+        FileAugmentation(table, tmp_path / "out.jsonl", "text")
 
 
 SIX = "text\nred\nblue\ngreen\npink\ngrey\nred\n"
@@ -182,10 +183,10 @@ def stopped(tmp_path, monkeypatch):
 
     monkeypatch.setattr(augmenter, "BATCH", 2)
     monkeypatch.setattr(files, "SAVE_EVERY", 0)
-    (tmp_path / "out-t.csv").write_text("old")
+    old = augmented(tmp_path, "t.csv", "text\nold\n")
     with pytest.raises(KeyboardInterrupt):
         augmented(tmp_path, "t.csv", SIX, doing(interrupt, at="grey"))
-    assert (tmp_path / "out-t.csv").read_text() == "old"
+    assert (tmp_path / "out-t.csv").read_bytes() == old
     return tmp_path
 
 
@@ -207,7 +208,7 @@ def test_a_run_that_differs_resumes_nothing(stopped):
 
 def test_two_runs_cannot_write_one_output(stopped):
     with (
-        open_ledger(stopped / ".out-t.csv.progress"),
+        open_progress(stopped / ".out-t.csv.progress"),
         pytest.raises(DpageError, match="another process"),
     ):
         augmented(stopped, "t.csv", SIX)
@@ -218,3 +219,51 @@ def test_a_table_that_changes_during_the_run_gives_no_output(tmp_path):
     with pytest.raises(DpageError, match="changed during the run"):
         augmented(tmp_path, "t.csv", SIX, model)
     assert not (tmp_path / "out-t.csv").exists()
+
+
+def test_only_an_unedited_output_of_augment_is_replaced_unasked(tmp_path):
+    out, model = tmp_path / "out-t.csv", scripted()
+    augmented(tmp_path, "t.csv", "text\nred\n")
+    assert b"blue" in augmented(tmp_path, "t.csv", "text\nblue\n")
+    (tmp_path / "out-copy.csv").write_bytes(out.read_bytes())
+    out.write_bytes(edited := out.read_bytes().replace(b"one", b"two"))
+    for name in "t.csv", "copy.csv":
+        with pytest.raises(DpageError, match=f"out-{name}: .*add --overwrite"):
+            augmented(tmp_path, name, SIX, model)
+    assert out.read_bytes() == edited and not model.model.asked
+    assert b"pink" in augmented(tmp_path, "t.csv", SIX, overwrite=True)
+
+
+def test_a_file_that_appears_during_the_run_is_not_replaced_and_no_work_is_lost(tmp_path):
+    out, model = tmp_path / "out-t.csv", scripted()
+    with pytest.raises(DpageError, match="add --overwrite"):
+        augmented(tmp_path, "t.csv", SIX, doing(lambda: out.write_text("mine"), at="red"))
+    assert out.read_text() == "mine"
+    assert b"pink one" in augmented(tmp_path, "t.csv", SIX, model, overwrite=True)
+    assert not model.model.asked
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o444, 0o664])
+def test_a_replaced_file_keeps_its_mode(tmp_path, mode):
+    (out := tmp_path / "out-t.csv").touch()
+    out.chmod(mode)
+    augmented(tmp_path, "t.csv", SIX, overwrite=True)
+    assert out.stat().st_mode & 0o777 == mode
+
+
+def test_saved_progress_is_private(stopped):
+    assert (stopped / ".out-t.csv.progress").stat().st_mode & 0o077 == 0
+
+
+def test_the_progress_file_is_closed_before_it_is_deleted_as_windows_needs(tmp_path, monkeypatch):
+    unlink = Path.unlink
+
+    def unlink_if_closed(path, **options):
+        with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+            progress.state()
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink_if_closed)
+    with open_progress(tmp_path / "progress") as progress:
+        progress.save({"done": 1})
+    assert not list(tmp_path.iterdir())

@@ -14,7 +14,7 @@ from dpage.data.pairs import read_pairs
 from dpage.errors import DpageError
 from dpage.experiments.paper.corpora.settings import SynLength, SynOrder, SynScale, SynSub
 from dpage.experiments.paper.corpora.synthetic import generate
-from dpage.experiments.stages import data
+from dpage.experiments.paper.steps.corpora import split
 
 THINGS = [f"{a} {b}" for a in ("red", "old", "new", "gold") for b in ("card", "pin", "app")]
 TEXTS = [f"{start} my {thing}" for start in ("where is", "i have lost") for thing in THINGS]
@@ -157,21 +157,48 @@ def test_rows_are_kept_by_a_columns_value(read, caplog):
     assert not caplog.messages
 
 
+def with_column(name, values):
+    return [("source", "target", name), *((*PAIR, value) for value in values)]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "keep"),
+    [
+        ("is_duplicate", [1] * 10_001 + [0], "is_duplicate=1"),
+        ("is_duplicate", [0, 0], "is_duplicate=1"),
+        ("same", [1, "n/a", 0, "#REF!", -1], "same=1"),
+        ("ok", ["TRUE", "", "FALSE"], "ok=1"),
+        ("ok", ["Y", "N"], "ok=1"),
+        ("gold_label", ["entailment", "contradiction"], "gold_label=VALUE"),
+        ("kind", ["paraphrase", "not paraphrase"], "kind=VALUE"),
+    ],
+)
+def test_an_unused_column_of_yes_and_no_stops_the_reading(read, name, values, keep):
+    with pytest.raises(DpageError, match=f"which rows .* --keep '{keep}', or .*--no-check-columns"):
+        read("a.tsv", with_column(name, values))
+    assert len(read("a.tsv", with_column(name, values), check_columns=False)) == len(values)
+
+
+def test_only_a_condition_on_the_verdict_answers_which_rows_are_meant(read):
+    rows = [{"source": "a", "target": "b", "label": x, "short": y} for x in (0, 1) for y in (0, 1)]
+    assert len(read("a.json", json.dumps(rows), keep="label=1")) == 2
+    with pytest.raises(DpageError, match="the column 'label' holds '0', '1'"):
+        read("a.json", json.dumps(rows), keep="short=1")
+
+
 @pytest.mark.parametrize(
     ("name", "values", "remedy"),
     [
-        ("is_duplicate", [1] * 10_001 + [0], "--keep 'is_duplicate=1'"),
-        ("same", [1, "n/a", 0, "#REF!", -1], "--keep 'same=1'"),
-        ("ok", ["TRUE", "", "FALSE"], "--keep 'ok=1'"),
         ("score", [0.4, 5], "--keep 'score>=NUMBER'"),
-        ("gold_label", ["entailment", "contradiction"], "--keep 'gold_label=VALUE'"),
+        ("label", ["lost", "found"], "--keep 'label=VALUE'"),
+        ("deleted", [0, 0], "--keep 'deleted=1'"),
         ("is_duplicate", [1, 1], None),
         ("id", [0, 1], None),
         ("page", [0, 1, 2], None),
     ],
 )
-def test_an_unused_column_of_verdicts_gets_a_warning(read, caplog, name, values, remedy):
-    read("a.tsv", [("source", "target", name), *((*PAIR, value) for value in values)])
+def test_a_column_that_may_grade_the_pairs_gets_a_warning(read, caplog, name, values, remedy):
+    read("a.tsv", with_column(name, values))
     assert [message[message.index("--keep") :] for message in caplog.messages] == (
         [remedy] if remedy else []
     )
@@ -198,8 +225,7 @@ def test_a_malformed_condition_is_refused_at_once(keep):
 
 
 def test_a_corpus_in_params_takes_the_options_and_warns_of_too_few_pairs(write, tmp_path, caplog):
-    keys = {"kind": "file", "path": str(write("a.csv", QUORA)), "keep": "is_duplicate=0"}
-    data.run(tmp_path / "out", keys)
+    split(tmp_path / "out", kind="file", path=str(write("a.csv", QUORA)), keep="is_duplicate=0")
     assert (tmp_path / "out" / "train.tsv").read_text() == "e f\tg h\n"
     assert "only 1 pair to train on" in caplog.text
 
@@ -208,7 +234,7 @@ def test_score_takes_the_options(write):
     outputs = write("out.jsonl", '{"source": "7", "paraphrases": ["w x y z"]}')
     references = write("a.csv", "source,target,ok\n7,a b c d,1\n7,w x y z,0\n")
     command = ["score", str(outputs), f"--references={references}"]
-    assert "look like" in str(CliRunner().invoke(app, command).exception)
+    assert "which rows" in str(CliRunner().invoke(app, command).exception)
     for value, bleu in (0, 1), (1, 0):
         done = CliRunner().invoke(app, [*command, "--no-check-columns", f"--keep=ok={value}"])
         assert json.loads(done.stdout)["bleu"] == pytest.approx([bleu])

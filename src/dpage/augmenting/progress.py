@@ -1,9 +1,9 @@
-"""A run's work so far, in SQLite beside its output: memory stays flat, and a kill loses little."""
+"""A run's work so far, kept in SQLite so that a stopped run can resume and memory stays flat."""
 
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,8 @@ COMMIT;
 """
 
 
-class Ledger:
-    """Nothing that is added lasts until `save`."""
+class Progress:
+    """What is added reaches the disk only with `save`."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
@@ -36,7 +36,7 @@ class Ledger:
     def extend(self, rewrites: list[Rewrite]) -> None:
         self.database.executemany("INSERT INTO rewrites VALUES (?, ?, ?)", rewrites)
 
-    def of(self, row: int) -> list[Rewrite]:
+    def rewrites_of(self, row: int) -> list[Rewrite]:
         found = self.database.execute("SELECT * FROM rewrites WHERE row = ? ORDER BY rowid", [row])
         return [Rewrite(*values) for values in found]
 
@@ -55,23 +55,28 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(path: Path) -> Iterator[Ledger]:
+def open_progress(path: Path) -> Iterator[Progress]:
     """The file is removed when the block ends well, or fails before anything is saved."""
+    done_with = False
     try:
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)  # it holds rewrites of texts that may be private
         with closing(sqlite3.connect(path, timeout=0)) as database:
             database.executescript(_OPEN)
-            ledger, worth_keeping = Ledger(database), True
+            progress = Progress(database)
             try:
-                yield ledger
-                worth_keeping = False
+                yield progress
+                done_with = True
             finally:
                 database.rollback()
-                if not (worth_keeping and ledger.state()):
-                    path.unlink()
+                done_with = done_with or not progress.state()
     except sqlite3.Error as error:
-        cure = {
+        causes = {
             "SQLITE_BUSY": "another process is writing the same output",
             "SQLITE_NOTADB": "damaged; delete it to start again",
             "SQLITE_CORRUPT": "damaged; delete it to start again",
         }
-        raise DpageError(f"{path}: {cure.get(error.sqlite_errorname, error)}") from None
+        raise DpageError(f"{path}: {causes.get(error.sqlite_errorname, error)}") from None
+    finally:
+        if done_with:
+            path.unlink(missing_ok=True)  # only now, since Windows cannot delete an open file

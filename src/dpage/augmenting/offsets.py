@@ -1,0 +1,74 @@
+"""Finding the entities that a row gives as character offsets into its text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from dpage.errors import DpageError
+
+# Under one of these keys, offsets are taken for an entity. Elsewhere they could be seconds of
+# audio, so they count only if the words that they point to stand beside them.
+_ENTITY_KEY = re.compile("entit(y|ies)|ents|ner|(span|slot|mention|label|annotation)s?", re.I)
+OFFSET_KEYS = {"start": "end", "start_offset": "end_offset", "start_char": "end_char"}
+MAX_DEPTH = 8  # of lists and objects inside each other
+
+Path = tuple[Any, ...]  # the keys and indices that lead to a value in a row
+
+
+class Entity(NamedTuple):
+    start: int
+    end: int
+    start_path: Path
+    end_path: Path
+
+
+def find_entities(text: str, others: dict[Any, Any], where: str) -> Iterator[Entity]:
+    """`others` is the rest of the text's row, which `where` names in messages."""
+    for entity, beside in _offsets(others, ()):
+        start, end, path, _ = entity
+        fits = _fits(text, start, end, beside)
+        if fits and text[start:end] in (one for one in beside.values() if isinstance(one, str)):
+            yield entity
+        elif "text" in others or not any(_ENTITY_KEY.fullmatch(str(key)) for key in path):
+            continue  # in the usual layouts, offsets point into the value named `text`
+        elif fits:
+            yield entity
+        elif not any(_fits(other, start, end, beside) for other in others.values()):
+            raise DpageError(
+                f"{where}: the offsets {start} to {end} in {path[0]!r} give "
+                f"{text[start:end]!r:.40}, of a text with {len(text)} characters; they must count "
+                "characters from 0, and end just after the entity"
+            )
+
+
+def _fits(text: object, start: int, end: int, beside: dict[Any, Any]) -> bool:
+    if not (isinstance(text, str) and 0 <= start < end <= len(text)):
+        return False
+    words, stated = text[start:end].strip().casefold(), beside.get("text")
+    return bool(words) and (not isinstance(stated, str) or stated.strip().casefold() == words)
+
+
+def _offsets(value: Any, path: Path) -> Iterator[tuple[Entity, dict[Any, Any]]]:
+    """Every pair of offsets at any depth, each with the values that stand beside it."""
+    if len(path) > MAX_DEPTH or path == ("tokens",):
+        return
+    if isinstance(value, dict):
+        for first, last in OFFSET_KEYS.items():
+            starts, ends = value.get(first), value.get(last)
+            if type(starts) is type(ends) is int:
+                yield Entity(starts, ends, (*path, first), (*path, last)), value
+            elif isinstance(starts, list) and isinstance(ends, list):  # a Dataset's layout
+                lists = {key: one for key, one in value.items() if isinstance(one, list)}
+                for at, (start, end) in enumerate(zip(starts, ends, strict=False)):
+                    if type(start) is type(end) is int:
+                        beside = {key: one[at] for key, one in lists.items() if at < len(one)}
+                        yield Entity(start, end, (*path, first, at), (*path, last, at)), beside
+    elif len(value) > 1 and type(value[0]) is type(value[1]) is int:
+        # spaCy's [3, 8, "GPE"], or [3, 8], unless those are the numbers of two labels.
+        is_pair = len(value) == 2 and isinstance(path[-1], int) and "label" not in str(path).lower()
+        if is_pair or (len(value) > 2 and isinstance(value[2], str)):
+            yield Entity(value[0], value[1], (*path, 0), (*path, 1)), {}
+        return
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(inner, dict | list | tuple):
+            yield from _offsets(inner, (*path, key))
