@@ -17,7 +17,7 @@ VERBS = ["purchased", "acquired", "sold"]
 
 
 class Thesaurus:
-    """Each pattern has its own word for "bought". It breaks on the word "crash"."""
+    """Each pattern has its own word for "bought". It breaks on "crash" and on "panic"."""
 
     settings = SimpleNamespace(patterns=len(VERBS), model="dpage", max_length=200)
 
@@ -36,6 +36,8 @@ class Thesaurus:
         assert self.running.wait(30)
         if any("crash" in text for text in texts):
             raise RuntimeError("the engine broke")
+        if any("panic" in text for text in texts):
+            raise BaseException("as a library written in Rust would")
         return [
             [[Candidate(text.replace("bought", VERBS[d]), -settings.beam)] for d in decoders]
             for text in texts
@@ -65,7 +67,8 @@ def served(monkeypatch):
         model = Thesaurus()
         paraphraser = Paraphraser(model, None, check, check and ["plain", "formal", "loose"])
         app = make_app(paraphraser, Limits(**limits), defaults)
-        port = stack.enter_context(in_background(app))
+        running = stack.enter_context(ExitStack())
+        port = running.enter_context(in_background(app))
         stack.callback(model.running.set)
         url = f"http://127.0.0.1:{port}"
 
@@ -81,6 +84,7 @@ def served(monkeypatch):
             model=model,
             paraphraser=paraphraser,
             post=post,
+            stop=running.close,
             until_queued=until_queued,
             until_busy=lambda: until(lambda: model.batches),
         )

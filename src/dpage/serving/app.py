@@ -17,12 +17,13 @@ from dpage.config.rewriting import FOR_USERS, Rewriting
 from dpage.config.serving import Limits
 from dpage.errors import DpageError
 from dpage.rewriting.paraphraser import Paraphraser, Rewrites
-from dpage.serving.batcher import Batcher, QueueFull
+from dpage.serving.batcher import Batcher, ModelFailed, QueueFull, WorkerStopped
 from dpage.serving.changes import changes
 from dpage.serving.messages import Answer, Health, Question, Refusal
+from dpage.serving.terms import absent_terms
 
 PAGE = Path(__file__).parent / "page"
-# The browser then runs no script but the page's own, and fetches nothing from elsewhere.
+# With this policy, the browser runs only the page's own script and fetches from no other host.
 POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
 
 RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -30,7 +31,13 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
     413: {"description": "The body is over its limit. /health states the limits."},
     422: {"model": Refusal, "description": "The request is wrong, or over a limit on texts."},
     429: {"model": Refusal, "description": "The queue is full. Retry-After says how long to wait."},
+    500: {"model": Refusal, "description": "The model failed on a text. Others are still served."},
+    503: {
+        "model": Refusal,
+        "description": "The server has stopped rewriting, and needs a restart.",
+    },
 }
+STATUSES: dict[type[Exception], int] = {QueueFull: 429, ModelFailed: 500, WorkerStopped: 503}
 
 
 def make_app(
@@ -38,7 +45,7 @@ def make_app(
 ) -> FastAPI:
     """`defaults` are options of `Paraphraser.stream`, for requests that do not give their own."""
     limits = limits or Limits()
-    usual = checked(Rewriting, FOR_USERS | (defaults or {}), "decoding")
+    default_settings = checked(Rewriting, FOR_USERS | (defaults or {}), "decoding")
     batcher = Batcher(paraphraser, limits.queue)
 
     @asynccontextmanager
@@ -58,13 +65,23 @@ def make_app(
         exception_handlers={DpageError: _refuse, RequestValidationError: _refuse},
     )
 
+    app.state.answering = 0  # requests that have arrived whole, and have no answer yet
+
     @app.post("/paraphrase", operation_id="paraphrase", responses=RESPONSES)
     async def paraphrase(question: Question, request: Request) -> Response:
         """Rewrite each text once with each pattern."""
+        app.state.answering += 1
+        try:
+            return await respond(question, request)
+        finally:
+            app.state.answering -= 1
+
+    async def respond(question: Question, request: Request) -> Response:
         _check_sizes(question, limits, paraphraser.patterns)
-        settings, numbers = question.settings(usual), paraphraser.numbers(question.patterns)
-        idle = paraphraser.warnings(settings, numbers)
-        warnings = [idle[key] for key in idle if getattr(question, key) is not None]
+        settings = question.settings(default_settings)
+        numbers = paraphraser.numbers(question.patterns)
+        unused = paraphraser.warnings(settings, numbers)
+        warnings = [unused[key] for key in unused if getattr(question, key) is not None]
         answer = batcher.submit(question.texts, settings.model_dump() | {"patterns": numbers})
         # The body has been read, so all that can still be received is that the client has left.
         leaving = asyncio.ensure_future(request.receive())
@@ -74,13 +91,23 @@ def make_app(
         if answer.cancelled():
             return Response(status_code=499)
         records = await asyncio.to_thread(_records, paraphraser, answer.result(), question)
-        return JSONResponse({"results": records} | ({"warnings": warnings} if warnings else {}))
+        absent = await asyncio.to_thread(absent_terms, question.protect or [], question.texts)
+        notes = {"warnings": warnings, "absent_terms": absent}
+        return JSONResponse({"results": records} | {key: notes[key] for key in notes if notes[key]})
 
-    @app.get("/health", operation_id="health")
-    async def health() -> Health:
+    @app.get("/health", operation_id="health", responses={503: {"model": Health}})
+    async def health(response: Response) -> Health:
         """Answers at once, however busy the model is."""
-        patterns, names = paraphraser.patterns, paraphraser.names
-        return Health(patterns=patterns, names=names, queued=batcher.queued, limits=limits)
+        response.status_code = 503 if batcher.stopped else 200
+        return Health(
+            status="stopped" if batcher.stopped else "ok",
+            patterns=paraphraser.patterns,
+            names=paraphraser.names,
+            queued=batcher.queued,
+            busy_seconds=round(batcher.busy_seconds, 3),
+            english=paraphraser.check is not None,  # the meaning check knows no other language
+            limits=limits,
+        )
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
@@ -113,8 +140,8 @@ def _records(
 
 async def _refuse(_: Request, error: Exception) -> Response:
     detail = _first_fault(error) if isinstance(error, RequestValidationError) else str(error)
-    status, headers = (429, {"Retry-After": "2"}) if isinstance(error, QueueFull) else (422, None)
-    return JSONResponse({"detail": detail}, status, headers)
+    headers = {"Retry-After": "2"} if isinstance(error, QueueFull) else None
+    return JSONResponse({"detail": detail}, STATUSES.get(type(error), 422), headers)
 
 
 def _first_fault(error: RequestValidationError) -> str:

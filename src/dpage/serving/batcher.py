@@ -1,21 +1,37 @@
 """Many requests, one model: their texts are rewritten together, and the requests take turns."""
 
 import asyncio
+import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
+from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
 from dpage.rewriting.paraphraser import Paraphraser, Rewrites
 
-# Texts in a batch. Nobody new is served until it ends, and a model with a check is the slow kind.
-BATCH, CHECKED_BATCH = 256, 16
+log = logging.getLogger(__name__)
+
+# Texts in a batch. New requests wait for it to end, so a slow, pretrained model gets small ones.
+BATCH, PRETRAINED_BATCH = 256, 16
 SENTENCE = 200  # characters; a longer text counts as several
-GATHER = 0.005  # seconds of quiet before a batch starts, for clients that were just answered
+GATHER = 0.005  # seconds to wait for more requests before a batch starts
 
 
 class QueueFull(DpageError):
     """The same request may succeed later."""
+
+
+class ModelFailed(DpageError):
+    """A fault of dpage's or of a library's, which a text has brought out."""
+
+
+class WorkerStopped(DpageError):
+    """No request can be answered any more."""
+
+    def __init__(self) -> None:
+        super().__init__("the server has stopped rewriting; restart it")
 
 
 @dataclass(eq=False)
@@ -34,14 +50,13 @@ class _Job:
         self.taken += 1
         return self, self.texts[self.taken - 1]
 
-    def receive(self, result: Rewrites | Exception) -> None:
+    def receive(self, result: Rewrites | DpageError) -> None:
         if self.answer.done():  # its client has left, or one of its texts has failed
             return
         if isinstance(result, DpageError):
             cause = str(result).removeprefix("texts, line 1: ")  # it was tried alone
-            self.answer.set_exception(DpageError(f"texts.{len(self.results)}: {cause}"))
-        elif isinstance(result, Exception):
-            self.answer.set_exception(result)
+            kind = ModelFailed if isinstance(result, ModelFailed) else DpageError
+            self.answer.set_exception(kind(f"texts.{len(self.results)}: {cause}"))
         else:
             self.results.append(result)
             if len(self.results) == len(self.texts):
@@ -53,7 +68,10 @@ class Batcher:
 
     def __init__(self, paraphraser: Paraphraser, capacity: int) -> None:
         self.paraphraser, self.capacity = paraphraser, capacity
-        self._size = CHECKED_BATCH if paraphraser.check else BATCH
+        self.stopped = False
+        pretrained = paraphraser.check or isinstance(paraphraser.model.settings, FineTuning)
+        self._size = PRETRAINED_BATCH if pretrained else BATCH
+        self._batch_started: float | None = None
         self._jobs: list[_Job] = []  # whoever was served longest ago comes first
         self._arrived = asyncio.Event()
 
@@ -61,8 +79,15 @@ class Batcher:
     def queued(self) -> int:
         return sum(len(job.texts) for job in self._jobs if not job.answer.done())
 
+    @property
+    def busy_seconds(self) -> float:
+        """How long the model has been at its present batch."""
+        return 0.0 if self._batch_started is None else time.monotonic() - self._batch_started
+
     def submit(self, texts: list[str], options: dict[str, Any]) -> asyncio.Future[list[Rewrites]]:
         """`options` are for `Paraphraser.stream`. Cancelling the result gives up its place."""
+        if self.stopped:
+            raise WorkerStopped
         if self.queued + len(texts) > self.capacity:
             raise QueueFull(
                 f"the server is busy, with {self.queued:,} texts queued of at most "
@@ -77,14 +102,27 @@ class Batcher:
         return job.answer
 
     async def work(self) -> None:
-        """Until it is cancelled."""
+        """Until it is cancelled. However it ends, no request is left waiting."""
+        try:
+            await self._run_batches()
+        except Exception:
+            log.exception("the server has stopped rewriting")
+        finally:
+            self.stopped = True
+            for job in self._jobs:
+                if not job.answer.done():
+                    job.answer.set_exception(WorkerStopped())
+
+    async def _run_batches(self) -> None:
         loop = asyncio.get_running_loop()
         with ThreadPoolExecutor(1, "model") as thread:
             while True:
                 await self._gather()
                 if batch := self._next_batch():
                     texts, options = [text for _, text in batch], batch[0][0].options
+                    self._batch_started = time.monotonic()
                     results = await loop.run_in_executor(thread, self._rewrite, texts, options)
+                    self._batch_started = None
                     for (job, _), result in zip(batch, results, strict=True):
                         job.receive(result)
                     served = {job for job, _ in batch}
@@ -101,7 +139,7 @@ class Batcher:
                 return
 
     def _next_batch(self) -> list[tuple[_Job, str]]:
-        """A text from each request that has the first one's options, round and round."""
+        """Texts taken in turn from the requests that have the same options as the first."""
         self._jobs = [job for job in self._jobs if job.waiting]
         if not self._jobs:
             return []
@@ -117,15 +155,18 @@ class Batcher:
             alike += [job] * job.waiting
         return batch
 
-    def _rewrite(self, texts: list[str], options: dict[str, Any]) -> list[Rewrites | Exception]:
+    def _rewrite(self, texts: list[str], options: dict[str, Any]) -> list[Rewrites | DpageError]:
         """If the batch fails, the rest of it is tried in halves, so only a text at fault fails."""
-        results: list[Rewrites | Exception] = []
+        results: list[Rewrites | DpageError] = []
         try:
             for rewrites in self.paraphraser.stream(texts, **options):
                 results.append(rewrites)
-        except Exception as error:
-            if len(texts) == 1:
+        except BaseException as error:  # a panic in a Rust library is no Exception
+            if len(texts) == 1 and isinstance(error, DpageError):
                 return [error]
+            if len(texts) == 1:
+                log.exception("the model failed on a text")
+                return [ModelFailed("the model failed on this text; the server's log has details")]
             rest = texts[len(results) :]
             for half in filter(None, (rest[: len(rest) // 2], rest[len(rest) // 2 :])):
                 results += self._rewrite(half, options)

@@ -26,7 +26,7 @@ def serve(
 
     with bound(host, port) as listener:  # first, so that a port in use is reported at once
         paraphraser = load(model)
-        # Loads what is loaded on first use, and shows up defaults that this model cannot take.
+        # A trial, so that defaults which this model cannot take fail now and not in a request.
         paraphraser.paraphrase(["Is the shop open today?"], **defaults)
         server = listening(make_app(paraphraser, allowed, defaults), listener, host)
         # A second Ctrl-C drops open requests, and uvicorn would print a traceback for each.

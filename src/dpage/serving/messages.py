@@ -48,7 +48,7 @@ class Question(Config):
     @classmethod
     def _refuse_keys(cls, values: Any) -> Any:
         keys = list(values) if isinstance(values, dict) else []
-        if odd := [key for key in keys if not key.isprintable()]:  # unfit to be quoted as it is
+        if odd := [key for key in keys if not key.isprintable()]:  # it cannot be quoted as it is
             raise ValueError(f"unknown key {odd[0]!a}")
         if "protect_regex" in keys:
             raise ValueError(
@@ -57,12 +57,12 @@ class Question(Config):
             )
         return values
 
-    def settings(self, usual: Rewriting) -> Rewriting:
+    def settings(self, defaults: Rewriting) -> Rewriting:
         given = self.model_dump(
             exclude={"texts", "patterns", "scores", "changes"}, exclude_none=True
         )
-        given["protect"] = sorted({*usual.protect, *(self.protect or ())})
-        return checked(Rewriting, usual.model_dump() | given, "")
+        given["protect"] = sorted({*defaults.protect, *(self.protect or ())})
+        return checked(Rewriting, defaults.model_dump() | given, "")
 
 
 class Record(BaseModel):
@@ -70,7 +70,7 @@ class Record(BaseModel):
 
     source: str
     paraphrases: list[str]
-    patterns: list[int] | None = Field(None, description="With a meaning check: who wrote each.")
+    patterns: list[int] | None = Field(None, description="With a meaning check: whose each is.")
     names: list[str] | None = Field(None, description="Those patterns' names.")
     meaning: list[float] | None = Field(None, description="The meaning check's scores, 0 to 1.")
     reason: str | None = Field(None, description="Why there is no rewrite.")
@@ -85,6 +85,7 @@ class Record(BaseModel):
 class Answer(BaseModel):
     results: list[Record] = Field(description="One for each text, in order.")
     warnings: list[str] | None = Field(None, description="Of options that had no effect.")
+    absent_terms: list[str] | None = Field(None, description="Those of `protect` in no text.")
 
 
 class Refusal(BaseModel):
@@ -92,8 +93,10 @@ class Refusal(BaseModel):
 
 
 class Health(BaseModel):
-    status: Literal["ok"] = "ok"
+    status: Literal["ok", "stopped"]
     patterns: int
     names: list[str] = Field(description="Of the patterns, if they have any.")
     queued: int = Field(description="Texts in all the requests not yet answered.")
+    busy_seconds: float = Field(description="How long the model has been at its present batch.")
+    english: bool = Field(description="Whether the model takes only English.")
     limits: Limits

@@ -1,5 +1,6 @@
 """Putting the app on a port."""
 
+import asyncio
 import logging
 import socket
 from collections.abc import Iterator
@@ -16,6 +17,33 @@ from dpage.errors import DpageError
 log = logging.getLogger(__name__)
 
 LOOPBACK = "127.0.0.1"
+GRACE = 2.0  # seconds that a stopping server, with nothing left to answer, waits for slow clients
+
+
+class Server(uvicorn.Server):
+    """When told to stop, it waits for the model however long that takes, but not for a client.
+
+    uvicorn's own timeout would cut both short, and without it one stalled upload is enough to keep
+    the server running.
+    """
+
+    def __init__(self, app: FastAPI) -> None:
+        super().__init__(uvicorn.Config(app, log_level="warning", access_log=False))
+        self.app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        dropping = asyncio.create_task(self._drop_stalled_clients())
+        await super().shutdown(sockets)
+        dropping.cancel()
+
+    async def _drop_stalled_clients(self) -> None:
+        clock = asyncio.get_running_loop().time
+        last_busy = clock()
+        while clock() - last_busy < GRACE:
+            await asyncio.sleep(0.05)
+            last_busy = clock() if self.app.state.answering else last_busy
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 @contextmanager
@@ -46,16 +74,16 @@ def bound(host: str, port: int) -> Iterator[socket.socket]:
         yield listener
 
 
-def listening(app: FastAPI, listener: socket.socket, host: str) -> uvicorn.Server:
+def listening(app: FastAPI, listener: socket.socket, host: str) -> Server:
     """Connections are accepted from now on, and answered once the result is run."""
     if ip_address(listener.getsockname()[0]).is_loopback:
-        # Or any web site could use the server, by pointing a name of its own at this address.
+        # Otherwise any web site could use the server, by pointing its own name at this address.
         names = ["localhost", host, address_of(listener)[0]]
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=names)
     else:
         log.warning("anyone who can reach this port can use it: there is no password or TLS")
     listener.listen()
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False))
+    return Server(app)
 
 
 def address_of(listener: socket.socket) -> tuple[str, int]:

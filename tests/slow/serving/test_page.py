@@ -100,15 +100,15 @@ def test_on_a_phone_users_text_stays_text_and_fits(visit):
 
 
 def test_each_error_is_shown_in_place_of_older_rewrites_and_the_text_is_kept(visit):
-    _, page = visit(body=300, characters=50)
+    _, page = visit(body=200, characters=50)
     rewrite(page, "We bought cups.")
     expect(page.locator("#results")).to_be_visible()
     for text, error in [
         (" ", "Type a text"),
         ("It rains.", "No rewrite: "),
-        ("a" * 51, "51 characters, over the limit of 50"),
-        ("a" * 301, "too long for this server"),
-        ("We bought a crash.", "the server failed (500)"),
+        ("a" * 51, "51 characters, and the limit is 50. Shorten it"),
+        ("😀" * 50, "too long for this server. Shorten it"),
+        ("We bought a crash.", "The model failed on this text. Change it"),
     ]:
         rewrite(page, text)
         expect(page.get_by_role("alert")).to_contain_text(error)
@@ -117,6 +117,36 @@ def test_each_error_is_shown_in_place_of_older_rewrites_and_the_text_is_kept(vis
     page.context.set_offline(True)
     rewrite(page, "We bought cups.")
     expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
+
+
+def test_on_a_phone_the_limit_is_stated_and_an_error_comes_into_view(visit):
+    _, page = visit(PHONE | {"viewport": {"width": 390, "height": 720}})
+    expect(page.locator("#accepts")).to_have_text(
+        "The model takes English text, up to 10,000 characters."
+    )
+    rewrite(page, "We bought cups. " * 700)
+    expect(page.get_by_role("alert")).to_contain_text("11,200 characters")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+
+
+def test_rewrites_of_an_edited_text_are_stale_and_an_absent_term_is_named(visit):
+    site, page = visit()
+    text, copy = page.get_by_label("Text", exact=True), page.get_by_label("Copy: plain")
+    page.get_by_label("Term to keep").fill("<i>mugs</i>")
+    rewrite(page, "We bought cups.")
+    expect(page.locator("#absent")).to_contain_text("“<i>mugs</i>” is not in the text")
+    for typed, stale in [("We bought maps.", True), ("We bought cups.", False)]:
+        text.fill(typed)
+        expect(page.get_by_text("out of date")).to_be_visible(visible=stale)
+        expect(copy).to_be_enabled(enabled=not stale)
+
+    site.model.running.clear()  # and so are those of a text that was edited while they were made
+    rewrite(page, "We bought hats.")
+    site.until_queued(1)
+    text.fill("We bought pens.")
+    site.model.running.set()
+    expect(page.locator(".words").first).to_have_text("We purchased hats.")
+    expect(copy).to_be_disabled()
 
 
 def test_a_newer_request_replaces_one_that_is_under_way(visit):

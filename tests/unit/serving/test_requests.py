@@ -43,11 +43,19 @@ def test_a_requests_options_go_over_the_servers_and_its_terms_are_added(served):
     assert site.post(TEXT, scores=True, beam=7).json()["results"][0]["scores"] == [-7, -7]
 
 
-def test_a_client_is_warned_of_its_own_idle_options_and_not_of_the_servers(served):
+def test_a_client_is_warned_of_its_own_unused_options_and_not_of_the_servers(served):
     site = served(defaults={"diversity": 3})
     assert "warnings" not in site.post(TEXT, beam=3).json()
     (warning,) = site.post(TEXT, temperature=2).json()["warnings"]
     assert warning == "temperature has no effect: it needs search=sample"
+
+
+def test_terms_that_are_in_no_text_are_listed(served):
+    site = served(defaults={"protect": "Globex"})
+    texts = ["We bought Acme\nCorp.", "We bought O’Brien's cups."]
+    answer = site.post(*texts, protect=["Acme Corp", "Acme", "O’Brien", "Acne", "ought"]).json()
+    assert answer["absent_terms"] == ["Acne", "ought"]
+    assert "absent_terms" not in site.post(*texts, protect=["Acme"]).json()
 
 
 def test_every_setting_but_the_regular_expression_is_open_to_requests():
@@ -105,7 +113,7 @@ def test_the_server_describes_itself(served):
     health = requests.get(f"{site.url}/health").json()
     assert (health["status"], health["patterns"], health["limits"]["queue"]) == ("ok", 3, 300)
     route = requests.get(f"{site.url}/openapi.json").json()["paths"]["/paraphrase"]["post"]
-    assert set(route["responses"]) == {"200", "413", "422", "429"}
+    assert set(route["responses"]) == {"200", "413", "422", "429", "500", "503"}
     answer = site.post(TEXT, "It rains.", scores=True, changes=True).json()
     Answer.model_validate(answer)
     assert {key for record in answer["results"] for key in record} <= set(Record.model_fields)

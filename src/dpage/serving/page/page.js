@@ -3,20 +3,61 @@
 const $ = (id) => document.getElementById(id);
 const terms = new Set();
 let latest = null; // controls the request under way, which a newer one replaces
+let shown = null; // the request whose rewrites are on show
+let model = null; // what /health last said
+
+const SHORTEN = "Shorten it, or rewrite it in parts.";
+const REFUSALS = {
+  413: `The text is too long for this server. ${SHORTEN}`,
+  429: "The server is busy with other texts. Wait a moment, then press Rewrite again.",
+  500: "The model failed on this text. Change it a little, or try a sentence at a time.",
+  503: "The server has stopped rewriting. Restart dpage serve, then press Rewrite again.",
+};
 
 function element(tag, text) {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
 
+function currentRequest() {
+  return JSON.stringify({ texts: [$("text").value], protect: [...terms], changes: true });
+}
+
 async function ask(path, options) {
   const response = await fetch(path, options).catch(() => {
-    throw new Error("The server did not answer. Is dpage serve still running?");
+    throw new Error("The server did not answer. Check that dpage serve is running, and try again.");
   });
   if (response.ok) return response.json();
-  if (response.status === 413) throw new Error("The text is too long for this server.");
-  const { detail } = await response.json().catch(() => ({}));
-  const cause = detail?.replace(/^texts\.0: /, "") ?? `the server failed (${response.status})`;
-  throw new Error(`Not rewritten: ${cause}.`);
+  const { detail = `status ${response.status}` } = await response.json().catch(() => ({}));
+  throw new Error(REFUSALS[response.status] ?? inPlainWords(detail));
+}
+
+// The server's own messages are worded for programmers.
+function inPlainWords(detail) {
+  if (/tokens, over the limit/.test(detail)) return `The text is too long for this model. ${SHORTEN}`;
+  if (/^protect\.\d/.test(detail)) return "A protected term is too long. Remove it, and protect its parts.";
+  if (/^protect:/.test(detail)) return "There are too many protected terms. Remove some.";
+  return `Not rewritten: ${detail.replace(/^texts\.0: /, "")}.`;
+}
+
+// Says what the model takes. Returns what is wrong with the text's length, if anything.
+function showLimit() {
+  if (!model) return "";
+  const [length, limit] = [[...$("text").value].length, model.limits.characters];
+  const [has, most] = [length, limit].map((number) => number.toLocaleString("en"));
+  const kind = model.english ? "English text" : "text like that which it was trained on";
+  const over = length > limit;
+  $("accepts").textContent =
+    `The model takes ${kind}, up to ${most} characters.` + (over ? ` Yours has ${has}.` : "");
+  $("accepts").classList.toggle("warning", over);
+  return over ? `The text is too long: ${has} characters, and the limit is ${most}. ${SHORTEN}` : "";
+}
+
+// Rewrites of another text, or for other terms, must not be copied by mistake.
+function markStale() {
+  const stale = shown !== currentRequest();
+  $("results").classList.toggle("stale", stale);
+  $("stale").hidden = !stale || document.body.classList.contains("waiting");
+  for (const button of $("rewrites").querySelectorAll("button")) button.disabled = stale;
 }
 
 function report({ status = "", error = "", waiting = false }) {
@@ -24,32 +65,44 @@ function report({ status = "", error = "", waiting = false }) {
   $("error").textContent = error;
   $("results").ariaBusy = waiting;
   document.body.classList.toggle("waiting", waiting);
-  if (error) $("results").hidden = true;
+  markStale();
+  if (!error) return;
+  $("results").hidden = true;
+  $("error").scrollIntoView({ block: "nearest" });
 }
 
 async function rewrite() {
   latest?.abort();
   const { signal } = (latest = new AbortController());
   addTerm($("term").value); // typed, but not yet added
+  $("absent").textContent = "";
   if (!$("text").value.trim()) {
-    report({ error: "Type a text to rewrite." });
-    return $("text").focus();
+    $("text").focus();
+    return report({ error: "Type a text to rewrite." });
   }
   report({ status: "Rewriting…", waiting: true });
-  const body = JSON.stringify({ texts: [$("text").value], protect: [...terms], changes: true });
+  const body = currentRequest();
   const headers = { "Content-Type": "application/json" };
   try {
-    const [model, { results }] = await Promise.all([
-      ask("health", { signal }),
-      ask("paraphrase", { method: "POST", headers, body, signal }),
-    ]);
-    show(results[0], model);
+    model = await ask("health", { signal });
+    const tooLong = showLimit();
+    if (tooLong) return report({ error: tooLong });
+    const answer = await ask("paraphrase", { method: "POST", headers, body, signal });
+    shown = body;
+    showAbsent(answer.absent_terms ?? []);
+    show(answer.results[0]);
   } catch (error) {
     if (!signal.aborted) report({ error: error.message });
   }
 }
 
-function show(record, model) {
+function showAbsent(absent) {
+  const quoted = new Intl.ListFormat("en").format(absent.map((term) => `“${term}”`));
+  const verb = absent.length > 1 ? "are" : "is";
+  $("absent").textContent = quoted && `${quoted} ${verb} not in the text. Check the spelling.`;
+}
+
+function show(record) {
   const count = record.paraphrases.length;
   if (record.reason) return report({ error: `No rewrite: ${record.reason}.` });
   const rows = Array.from({ length: model.patterns }, (_, index) => {
@@ -126,12 +179,24 @@ function protect() {
   else $("term").focus();
 }
 
-// Rewrites on show must never be for other terms than those on show.
+// After a change of terms, the last rewrites are made again.
 function renew() {
   if (latest && $("text").value.trim()) rewrite();
   else $("results").hidden = true;
 }
 
+ask("health").then(
+  (health) => {
+    model = health;
+    showLimit();
+  },
+  (error) => report({ error: error.message }),
+);
+$("text").oninput = () => {
+  $("absent").textContent = "";
+  showLimit();
+  markStale();
+};
 $("protect").onclick = protect;
 $("form").onsubmit = (event) => {
   event.preventDefault();
