@@ -2,8 +2,8 @@
 # DVC deletes what dvc.lock lacks from any folder that it caches. It therefore gets only copies of
 # the finished jobs, in .versioned/. The long targets' stages are in workflow/dvc.yaml.
 vars:
-  - snakemake: PATH="$PATH:.venv/bin" snakemake
-    snapshot: PATH="$PATH:.venv/bin" dpage snapshot
+  - snakemake: PATH=".venv/bin:$PATH" snakemake
+    snapshot: PATH=".venv/bin:$PATH" dpage snapshot
     options: --cores 8 --resources gpu=1
 
 stages:

@@ -1,6 +1,6 @@
 # The whole study. docs/workflow.md explains these keys, and docs/settings.md those of a model.
 # Each value stands in one place: in a preset if presets differ in it, and below them if not.
-# `dpage plan` shows what every job gets, and from where.
+# `dpage plan` shows what every job gets.
 preset: quick
 
 presets:  # `defaults` holds what the same key outside the presets would replace
@@ -156,7 +156,7 @@ depths: [1, 2, 4]  # of Seq2Seq
 patterns: [2, 4, 8]  # the values of K
 seeds: [1]
 
-training: {}  # the last word on every model, e.g. {epochs: 3}
+training: {}  # overrides all else on every model, e.g. {epochs: 3}
 decoding:
   beam: 5
   max_beam: 40  # how far the distinct option may widen it

@@ -94,12 +94,9 @@ def cli():
 def server(monkeypatch):
     """Serves `files` on loopback, failing first as often as `failures` says for that name.
 
-    Each number in `cuts` breaks one reply off after so many bytes. `ranges`, `lengths` and `etags`
-    say what the server supports, and `sent` counts the bytes of files that it has sent.
+    Each number in `cuts` breaks one reply off after so many bytes.
     """
-    site = SimpleNamespace(files={}, failures=Counter(), requests=[], cuts=[], sent=0)
-    site.headers = {}
-    site.ranges = site.lengths = site.etags = True
+    site = SimpleNamespace(files={}, failures=Counter(), requests=[], cuts=[], headers={})
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -109,29 +106,20 @@ def server(monkeypatch):
                 return self.send_error(503)
             if name not in site.files:
                 return self.send_error(404)
-            file = site.files[name]
-            start = int(self.headers.get("Range", "0").strip("bytes=-")) if site.ranges else 0
-            body = file[start:]
-            self.send_response(200 if not start else 206 if body else 416)
-            if start:
-                part = f"{start}-{len(file) - 1}" if body else "*"
-                self.send_header("Content-Range", f"bytes {part}/{len(file)}")
-            if site.lengths:
-                self.send_header("Content-Length", str(len(body)))
-            if site.etags and body:
-                self.send_header("ETag", f'"{hash(file)}"')
+            body = site.files[name]
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(body)))
             for header in site.headers.items():
                 self.send_header(*header)
             self.end_headers()
             body = body[: site.cuts.pop(0)] if site.cuts else body
-            site.sent += len(body)
             self.wfile.write(body)
 
         def log_message(self, *_):
             pass
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("dpage.experiments.download.sleep", lambda _: None)
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         site.url = f"http://127.0.0.1:{http.server_port}"
         threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()

@@ -1,5 +1,5 @@
 # Snakemake reads this folder by itself.
-rerun-triggers: [mtime]  # paths carry fingerprints, so a result is stale only if it is missing
+rerun-triggers: [mtime]  # a job's path carries a hash of its settings, so no other trigger is needed
 rerun-incomplete: true   # with nolock, lets the same command go on after a kill
 nolock: true             # training and downloads hold locks of their own
 quiet: [reason, host]

@@ -19,23 +19,6 @@ ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
 CONFIG = shlex.split(re.findall(r"```sh\nsnakemake all .*--config (.*)\n```", GUIDE)[0])
 
-# The jobs of `snakemake all`, in one process: starting one for each would take most of the time.
-RUN_ALL = """
-import sys
-from dpage.files import write_json
-from dpage.experiments.params import parse_overrides
-from dpage.experiments.plan import load_plan
-from dpage.experiments.run import run_job
-from dpage.experiments.specs import job_spec, spec_path, target_spec
-
-plan = load_plan(parse_overrides(sys.argv[1:]))
-jobs = plan.jobs_of("all")
-for spec in [*(job_spec(plan, job) for job in jobs), target_spec(plan, "all")]:
-    write_json(spec_path(spec), spec)
-    run_job(spec_path(spec))
-print(*(job.fingerprint for job in jobs))
-"""
-
 
 def python(project, *arguments):
     environment = os.environ | {"PYTHONPATH": str(project / "src")}
@@ -73,13 +56,14 @@ def test_dpage_score_gives_the_new_metric(project):
 
 @pytest.fixture(scope="module")
 def jobs_run(project):
-    return python(project, "-c", RUN_ALL, *CONFIG).split()
+    python(project, ROOT / "tests/plugins/planned_jobs.py", "all", *CONFIG)
+    return {folder.name[-12:] for folder in project.glob("jobs/*/*/*")}
 
 
-def test_every_score_is_made_again_and_nothing_else(jobs_run):
+def test_every_score_is_made_again_and_no_model_or_search(jobs_run):
     before = load_plan(parse_overrides(CONFIG), ROOT / "params.yaml").jobs_of("all")
-    dropped = [job for job in before if job.fingerprint not in jobs_run]
-    assert dropped == [job for job in before if job.stage == "score"] != []
+    dropped = {job.stage.name for job in before if job.fingerprint not in jobs_run}
+    assert dropped == {"score", "gather", "tables", "figures", "page"}
     assert len(jobs_run) == len(before) + 1  # the baseline's score
 
 

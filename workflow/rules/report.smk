@@ -1,39 +1,109 @@
-"""Write each target's results. `snakemake --report` takes in their tables and figures."""
+"""From scores to tables, figures and the page, and from there into results/."""
 
-from pathlib import Path
+import re
 
-CATEGORIES = {".csv": "Tables", ".md": "Tables", ".png": "Figures"}
+rule gather:
+    """Collect all that a target measured in measurements.json."""
+    localrule: True
+    input:
+        corpora=study.input("corpora"),
+        models=study.input("models"),
+        scores=study.input("systems"),
+        curves=study.input("curves"),
+    output:
+        directory("jobs/measurements/{preset}/{target}-{key}"),
+    log:
+        "logs/measurements/{preset}/{target}-{key}.log",
+    shell:
+        "dpage gather {study.config:q} --out {output:q} |& tee -a {log:q} >&2"
 
 
-def reported(path, target):
-    file = Path(path)
-    category = "Page" if file.name == "report.html" else CATEGORIES.get(file.suffix)
-    labels = {"file": file.name}
-    return report(path, category=category, subcategory=target, labels=labels) if category else path
+rule tables:
+    """Write each table as CSV, Markdown and LaTeX."""
+    localrule: True
+    input:
+        measurements=study.input("measurements"),
+    output:
+        report(
+            directory("jobs/tables/{preset}/{target}-{key}"),
+            patterns=["{name}.csv", "{name}.md"],
+            category="Tables",
+        ),
+    log:
+        "logs/tables/{preset}/{target}-{key}.log",
+    shell:
+        "dpage job tables --measurements {input.measurements:q} --out {output:q} "
+        "|& tee -a {log:q} >&2"
 
 
-def result_inputs(target):
-    return lambda wildcards: [*map(ancient, study.result_inputs(target)), *study.redo_results(target)]
+rule figures:
+    """Draw each figure as PNG and PDF."""
+    localrule: True
+    input:
+        measurements=study.input("measurements"),
+    output:
+        report(
+            directory("jobs/figures/{preset}/{target}-{key}"),
+            patterns=["{name}.png"],
+            category="Figures",
+        ),
+    log:
+        "logs/figures/{preset}/{target}-{key}.log",
+    shell:
+        "dpage job figures --measurements {input.measurements:q} --out {output:q} "
+        "|& tee -a {log:q} >&2"
 
 
-for target in study.plan.last_jobs:
+rule page:
+    """Write report.html. It also shows what the other targets have left in results/."""
+    localrule: True
+    input:
+        measurements=study.input("measurements"),
+        tables=study.input("tables"),
+        figures=study.input("figures"),
+    output:
+        directory("jobs/pages/{preset}/all-{key}"),
+    log:
+        "logs/pages/{preset}/all-{key}.log",
+    params:
+        settings=study.settings,
+    shell:
+        "dpage job page --measurements {input.measurements:q} --tables {input.tables:q} "
+        "--figures {input.figures:q} --settings {params.settings:q} --out {output:q} "
+        "|& tee -a {log:q} >&2"
 
-    rule:
-        name:
-            "report_paper" if target == "all" else f"report_{target}"
-        # A node would plan anew, and find that other targets have ended in the meantime.
-        localrule: True
-        input:
-            result_inputs(target),
-        output:
-            [reported(path, target) for path in study.results(target)],
-        log:
-            f"logs/results/{study.params.preset}/{target}.log",
-        benchmark:
-            f"logs/results/{study.params.preset}/{target}.benchmark.tsv"
-        message:
-            f"writing {study.plan.manifest(target).parent}"
-        params:
-            spec=lambda wildcards, target=target: study.result_spec(target),
-        shell:
-            RUN
+
+# The names in results/ carry no key, so those files may exist and yet be out of date. A target
+# then asks for the temporary file too, which makes the rule run.
+rule publish:
+    """Copy the paper's tables and figures, and the page, into results/."""
+    localrule: True
+    input:
+        study.to_publish,
+    output:
+        expand(
+            "results/{{preset}}/tables/table{n:02}.{ext}", n=range(1, 13), ext=["csv", "md", "tex"]
+        ),
+        expand("results/{{preset}}/figures/figure{n}.{ext}", n=[1, 2], ext=["png", "pdf"]),
+        "results/{preset}/report.html",
+        "results/{preset}/manifest.json",
+        temp(touch("scratch/{preset}/all.published")),
+    wildcard_constraints:
+        preset=re.escape(study.params.preset),
+    shell:
+        "dpage publish all {input:q} {study.config:q}"
+
+
+rule publish_target:
+    """The same for any other target."""
+    localrule: True
+    input:
+        study.to_publish,
+    output:
+        "results/{preset}/{target}/manifest.json",
+        temp(touch("scratch/{preset}/{target}.published")),
+    wildcard_constraints:
+        preset=re.escape(study.params.preset),
+        target="|".join(study.targets),
+    shell:
+        "dpage publish {wildcards.target} {input:q} {study.config:q}"

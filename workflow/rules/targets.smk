@@ -1,37 +1,44 @@
-"""The targets besides `all`."""
-
-from dpage.experiments.paper.targets import TARGETS
+"""The study's targets besides `all`."""
 
 
 rule prepare:
+    """`all`, as far as the corpora."""
     input:
-        lambda wildcards: study.wanted("all", "prepare"),
-    message:
-        "the corpora are in jobs/data/"
+        study.phase("prepare"),
 
 
 rule train:
+    """`all`, as far as the models."""
     input:
-        lambda wildcards: study.wanted("all", "train"),
-    message:
-        "the models are in jobs/models/"
+        study.phase("train"),
 
 
-for target in list(TARGETS)[1:]:
-
-    rule:
-        name:
-            target
-        input:
-            lambda wildcards, target=target: study.wanted(target),
-        message:
-            f"see results/{study.params.preset}/{target}/"
+rule comparison:
+    """D-PAGE+ and the baselines, over several seeds and splits."""
+    input:
+        study.results("comparison"),
 
 
-# Not `run:`, for which Snakemake starts itself again and does not quote the path of Python.
+rule ablations:
+    """Each entry of `ablations` in params.yaml, beside the system that it varies."""
+    input:
+        study.results("ablations"),
+
+
+rule sweeps:
+    """How many seeds recover the five patterns of small synthetic sets."""
+    input:
+        study.results("sweeps"),
+
+
+rule translators:
+    """Whether the learnt patterns are the translators of the Bible."""
+    input:
+        study.results("translators"),
+
+
 rule prune:
+    """Delete the jobs that no preset names, except trained models."""
     localrule: True
-    params:
-        options=lambda wildcards: study.overrides(),
     shell:
-        "{sys.executable:q} -m dpage prune {params.options:q}"
+        "dpage prune {study.config:q}"

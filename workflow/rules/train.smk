@@ -1,24 +1,22 @@
-"""Train each model. Its checkpoints stay in scratch/, from where a stopped run goes on."""
-
-from dpage.models import layout
+"""Training. Checkpoints stay in scratch/, from where a stopped run goes on."""
 
 
 rule train_model:
+    """Train one model on a corpus's pairs."""
     input:
-        inputs("models"),
+        pairs=study.input("pairs"),
     output:
-        outputs("models", *layout.FILES),
+        directory("jobs/models/{corpus}/{name}-{key}"),
     log:
-        "logs/models/{job}.log",
+        "logs/models/{corpus}/{name}-{key}.log",
     benchmark:
-        "logs/models/{job}.benchmark.tsv"
-    message:
-        "training models/{wildcards.job}"
+        "logs/models/{corpus}/{name}-{key}.benchmark.tsv"
     params:
-        spec=spec("models"),
-    threads: cores
+        settings=study.settings,
+    threads: study.cores
     priority: 1
     resources:
-        gpu=study.gpus("train"),
+        gpu=study.gpus,
     shell:
-        RUN
+        "dpage job train_model --pairs {input.pairs:q} --settings {params.settings:q} "
+        "{study.device} --out {output:q} |& tee -a {log:q} >&2"

@@ -11,7 +11,7 @@ from dpage.cli.models import export, inspect, train
 from dpage.cli.process import run
 from dpage.cli.rewriting import paraphrase
 from dpage.cli.serving import serve
-from dpage.cli.study import init, job, plan, prune, snapshot
+from dpage.cli.study import gather, init, job, plan, prune, publish, snapshot
 
 app = typer.Typer(
     help="Train, study and use a diverse paraphraser.",
@@ -21,10 +21,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 COMMANDS = [train, paraphrase, augment, serve, score, inspect, export, bench]
-for command in (*COMMANDS, init, plan, job):
+for command in (*COMMANDS, init, plan, prune):
     app.command()(command)
-for hidden in (prune, snapshot):
-    app.command(hidden=True)(hidden)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(job)
+for only_for_rules in (gather, publish, snapshot):
+    app.command(hidden=True)(only_for_rules)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,1 +1,1 @@
-"""The experiments of params.yaml as a graph of jobs."""
+"""The experiments that use the paraphraser, one to a folder, and the workflow that runs them."""

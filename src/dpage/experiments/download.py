@@ -7,19 +7,22 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from time import sleep
+from typing import Any
 from urllib.parse import urlsplit
 
 from filelock import FileLock
 
 from dpage.errors import DpageError
-from dpage.experiments.damage import damage, mismatch
+from dpage.experiments.download_checks import check_download, check_parallel
 from dpage.experiments.open_file import OpenFile
 from dpage.files import checksum
 
 log = logging.getLogger(__name__)
 
-TRIES = 3  # in a row that get no further
+DOWNLOADS = Path("downloads")
+# Together these make an address that is dead or silent fail within a minute.
+TRIES = 2
+TIMEOUT = 20  # seconds without an answer
 
 
 def verify(name: Path | str, found: str, expected: str | None) -> None:
@@ -30,14 +33,45 @@ def verify(name: Path | str, found: str, expected: str | None) -> None:
 
 
 def fetch(url: str, downloads: Path, sha256: str | None = None) -> Path:
-    """The file at `url`, downloaded into `downloads` unless a sound copy is there already."""
+    """The file at `url`, downloaded into `downloads` unless a usable copy is there already."""
+    import pooch
+
     # Corpora share file names, such as train_source.txt, so the address is part of the name.
     tag = hashlib.sha256(url.encode()).hexdigest()[:8]
     path = downloads / f"{tag}-{Path(urlsplit(url).path).name}"
     with _lock(downloads, path.name):
-        if not _is_sound(path, sha256):
-            _download(url, path, sha256)
-    return path
+        if _is_usable(path, sha256):
+            return path
+        log.info("downloading %s", url)
+        pooch.get_logger().setLevel(logging.ERROR)
+        with tempfile.TemporaryDirectory(dir=downloads) as scratch:
+            names = {path.name: None}, {path.name: url}
+            store = pooch.Pooch(scratch, "", *names, retry_if_failed=TRIES - 1)
+            try:
+                arrived = Path(store.fetch(path.name, downloader=_downloader(url)))
+                fault = _fault(arrived, sha256)
+            except (OSError, EOFError, ValueError) as error:
+                fault = _first_cause(error)
+            if fault:
+                raise DpageError(
+                    f"could not download {url} ({fault}); "
+                    f"get the file another way and put it at {path}, or set the corpus's path"
+                )
+            return arrived.replace(path)
+
+
+def _downloader(url: str) -> Any:
+    import pooch
+
+    def keep_packed(response: Any, **options: Any) -> None:
+        """Some servers call a .gz file an encoding, which would have it unpacked on the way."""
+        if url.endswith("gz"):
+            response.raw.headers.discard("Content-Encoding")
+
+    if urlsplit(url).scheme not in ("http", "https"):
+        return None  # pooch's own for the protocol
+    options = {"timeout": TIMEOUT, "hooks": {"response": keep_packed}}
+    return pooch.HTTPDownloader(sys.stderr.isatty(), chunk_size=2**16, **options)
 
 
 def obtain(file: OpenFile, downloads: Path) -> Path:
@@ -50,83 +84,35 @@ def obtain(file: OpenFile, downloads: Path) -> Path:
 
 def fetch_parallel(sources: str, targets: str, downloads: Path) -> list[Path]:
     """The files at two addresses, which must pair up line by line."""
-    with _lock(downloads, "parallel"):
-        for again in (True, False):
-            paths = [fetch(url, downloads) for url in (sources, targets)]
-            if not (fault := mismatch(*paths)):
-                return paths
-            for path in paths:  # either could be the damaged one
-                path.unlink()
-            if again:
-                log.warning("%s and %s: %s; downloading them again", *paths, fault)
-    raise DpageError(
-        f"could not download {sources} and {targets} ({fault}); get the files another way and "
-        f"put them at {paths[0]} and {paths[1]}, or set the corpus's path"
-    )
+    paths = [fetch(url, downloads) for url in (sources, targets)]
+    if fault := check_parallel(*paths):
+        raise DpageError(
+            f"{paths[0]} and {paths[1]} are not a corpus ({fault}); "
+            "delete them to download them again, or set the corpus's path"
+        )
+    return paths
 
 
-def _is_sound(path: Path, sha256: str | None = None) -> bool:
-    """Whether a file that is there already can be used, whoever put it there."""
-    if not path.exists():
-        return False
-    note, stamp = _stamp(path, sha256)
-    if note.exists() and note.read_bytes() == stamp:
-        return True
-    if fault := _fault(path, path.name, sha256):
+def _is_usable(path: Path, sha256: str | None) -> bool:
+    """A file that is not stays where it is until a better one has arrived."""
+    fault = path.exists() and _fault(path, sha256)
+    if fault:
         log.warning("%s: %s; downloading it again", path, fault)
-        if sha256 is None:  # else the setting may be what is wrong, so it stays until replaced
-            path.unlink()
-        return False
-    note.write_bytes(stamp)
-    return True
+    return path.exists() and not fault
 
 
-def _stamp(path: Path, sha256: str | None) -> tuple[Path, bytes]:
-    """Where and how to note that a file passed, so that gigabytes are not unpacked at every use."""
-    facts = path.stat()
-    stamp = f"{facts.st_size} {facts.st_mtime_ns} {sha256}"
-    return path.with_name(f".{path.name}.checked"), stamp.encode()
-
-
-def _fault(path: Path, name: str, sha256: str | None) -> str | None:
+def _fault(path: Path, sha256: str | None) -> str | None:
     if sha256 is None:
-        return damage(path, name)
-    found = checksum(path)
-    if found == sha256:
+        return check_download(path)
+    if (found := checksum(path)) == sha256:
         return None
-    return damage(path, name) or f"its SHA-256 is {found}, but the corpus's sha256 is {sha256}"
+    return check_download(path) or f"its SHA-256 is {found}, but the corpus's sha256 is {sha256}"
 
 
-def _download(url: str, path: Path, sha256: str | None) -> None:
-    advice = f"get the file another way and put it at {path}, or set the corpus's path"
-    try:
-        from dpage.experiments.transfer import TransferError, discard, transfer
-    except ImportError:
-        raise DpageError(f"downloading {url} needs dpage[workflow]; or {advice}") from None
-    log.info("downloading %s", url)
-    partial = path.with_name(f".{path.name}.partial")
-    failures = furthest = 0
-    while failures < TRIES:
-        sleep(failures)
-        failures += 1
-        try:
-            transfer(url, partial)
-        except TransferError as error:
-            fault: str | None = str(error)
-            if error.lasting:
-                break
-            if partial.exists() and partial.stat().st_size > furthest:
-                failures, furthest = 0, partial.stat().st_size
-            continue
-        if not (fault := _fault(partial, path.name, sha256)):
-            partial.replace(path)
-            note, stamp = _stamp(path, sha256)
-            note.write_bytes(stamp)
-        discard(partial)
-        if not fault:
-            return
-    resume = "run again to go on from where it stopped, or " * partial.exists()
-    raise DpageError(f"could not download {url} ({fault}); {resume}{advice}")
+def _first_cause(error: BaseException) -> str:
+    """Such as "Connection refused", which the libraries wrap in three layers of their own."""
+    earlier = error.__cause__ or error.__context__
+    return _first_cause(earlier) if earlier else " ".join(str(error).split())
 
 
 def fetch_wheel(requirement: str, downloads: Path) -> Path:
@@ -135,7 +121,7 @@ def fetch_wheel(requirement: str, downloads: Path) -> Path:
     stem = f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"
     with _lock(downloads, stem):
         for wheel in sorted(downloads.glob(f"{stem}-*.whl")):
-            if _is_sound(wheel):
+            if _is_usable(wheel, None):
                 return wheel
         print(f"Downloading {requirement}", file=sys.stderr)
         # pip copies straight to the final name, where a kill would leave half a wheel.

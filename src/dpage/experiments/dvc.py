@@ -1,30 +1,44 @@
-"""Keeping the folders that DVC versions equal to the active preset's finished jobs."""
+"""The copies of finished jobs that DVC versions, in .versioned/."""
 
 import shutil
-from pathlib import Path
 
 from dpage.errors import DpageError
-from dpage.experiments import manifests
-from dpage.experiments.folders import JOBS, VERSIONED, contents, job_folders, publish
+from dpage.experiments.folders import (
+    JOBS,
+    VERSIONED,
+    copy_job,
+    finished_jobs,
+    job_folders,
+    name_of,
+)
+from dpage.experiments.manifests import changed_file, contents
 from dpage.experiments.plan import Plan
-from dpage.experiments.stages import PHASES, STAGES
+
+PHASES = ("prepare", "train", "evaluate")  # the stages of dvc.yaml
 
 
-def take_snapshot(plan: Plan, phase: str) -> None:
-    """It holds every target's jobs, so `dvc push` also shares what the long targets trained."""
-    if phase not in PHASES:
-        raise DpageError(f"{phase} is not a phase; try {', '.join(PHASES)}")
-    base = VERSIONED / phase
+def restore() -> None:
+    """Copy into jobs/ what only DVC has, as after `dvc pull`."""
+    for folder in finished_jobs().values():
+        own = JOBS / name_of(folder)
+        if not own.exists() and not changed_file(folder):
+            copy_job(folder, own)
+
+
+def take_snapshot(plan: Plan, name: str) -> None:
+    """Make .versioned/NAME hold the finished jobs of a long target, or of every target's phase."""
+    if name in PHASES:
+        jobs = [job for job in plan.jobs.values() if job.stage.phase == name]
+    elif name in plan.results:
+        jobs = plan.jobs_of(name)
+    else:
+        raise DpageError(f"{name} is no phase or target; try {', '.join([*PHASES, *plan.results])}")
+    base = VERSIONED / name
     base.mkdir(parents=True, exist_ok=True)
-    wanted: dict[Path, Path] = {}
-    for job in plan.jobs.values():
-        if STAGES[job.stage].phase == phase and (source := plan.folder(job)):
-            wanted[base / job.name] = source
+    wanted = {base / job.name: plan.folder(job) for job in jobs if plan.is_finished(job)}
     for copy, source in wanted.items():
-        if copy != source and (contents(copy) != contents(source) or manifests.damage(copy)):
-            publish(source, copy)
-    for copy in sorted(set(job_folders(base)) - set(wanted)):
-        name = copy.relative_to(base)
-        if manifests.damage(JOBS / name) and not manifests.damage(copy):
-            publish(copy, JOBS / name)  # it came with `dvc pull`, and an undone edit will want it
+        outdated = contents(copy) != contents(source) or changed_file(copy)
+        if outdated and not changed_file(source):  # a damaged job must not replace a sound copy
+            copy_job(source, copy)
+    for copy in set(job_folders(base)) - set(wanted):
         shutil.rmtree(copy)

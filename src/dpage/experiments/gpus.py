@@ -73,3 +73,13 @@ def own_gpu(gpus: list[str], locks: Path) -> Iterator[str]:
             return
         time.sleep(0.2)
     yield ""
+
+
+def require_working_gpu() -> None:
+    """A stage takes the best device that it finds, which would be the CPU."""
+    import torch
+
+    from dpage.models.device import gpu_fault
+
+    if fault := gpu_fault(torch.device("cuda")):
+        raise DpageError(f"params.yaml: device is cuda, but {fault}")

@@ -2,43 +2,70 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal
 
 from dpage.experiments import manifests
-from dpage.experiments.layers import Chosen
-from dpage.experiments.stages import STAGES
+from dpage.files import checksum, reading
+
+CHECKSUMS = (
+    "checksums"  # among a job's settings: the SHA-256 that each file of the user's must have
+)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A kind of job. `rule NAME` runs it as `dpage job NAME`."""
+
+    name: str
+    function: str  # "module:function" below dpage.experiments, called as (out, **arguments)
+    folder: str  # below jobs/
+    # Raise it when an edit of the code changes the stage's results. Its jobs, and all that follow
+    # from them, then get new fingerprints and run again.
+    revision: int = 1
+    # The stage of dvc.yaml that versions it. A job of `train` also goes on from its checkpoint.
+    phase: Literal["prepare", "train", "evaluate"] = "evaluate"
+    on_demand: bool = False  # runs only when another job needs it, so it may be deleted
+    hashed_as: str | None = None  # stands for `name` in fingerprints
+
+    @property
+    def trains(self) -> bool:
+        return self.phase == "train"
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    stage: str
+    stage: Stage
     label: str  # CORPUS/WHAT, for people: it is no part of the fingerprint
-    arguments: dict[str, Any]  # of the stage's `run`, which gets each Job among them as a folder
-    chosen: Chosen = field(default_factory=Chosen)
-    decisive: dict[str, Any] | None = None  # what the fingerprint covers, if not the arguments
-    files: dict[str, str] = field(default_factory=dict)  # the checksum of each user's file it reads
+    # Of the stage's function. Those that hold jobs are its inputs, and the rest its settings.
+    arguments: dict[str, Any]
+    cache_key: dict[str, Any] | None = None  # what the fingerprint covers, if not the arguments
+    checksums: dict[str, str] = field(default_factory=dict)  # of the user's files that it reads
 
     @cached_property
     def fingerprint(self) -> str:
-        decisive = self.arguments if self.decisive is None else self.decisive
-        settings = with_jobs_as(lambda job: job.fingerprint, decisive)
-        return manifests.fingerprint([self.stage, STAGES[self.stage].revision, settings])
+        key = self.arguments if self.cache_key is None else self.cache_key
+        stage, plain = self.stage, with_jobs_as(lambda job: job.fingerprint, key)
+        return manifests.fingerprint([stage.hashed_as or stage.name, stage.revision, plain])
 
     @property
     def name(self) -> str:
-        """Its folder, below jobs/ or scratch/."""
-        return f"{STAGES[self.stage].root}/{self.label}-{self.fingerprint}"
+        """Its folder, below jobs/."""
+        return f"{self.stage.folder}/{self.label}-{self.fingerprint}"
 
     @cached_property
     def inputs(self) -> list["Job"]:
-        found: list[Job] = []
-        with_jobs_as(found.append, self.arguments)
-        return list(dict.fromkeys(found))
+        return jobs_in(self.arguments)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        own = {key: value for key, value in self.arguments.items() if not jobs_in(value)}
+        return own | ({CHECKSUMS: self.checksums} if self.checksums else {})
 
 
 def with_jobs_as(change: Callable[[Job], Any], value: Any) -> Any:
-    """A copy of nested plain data, in which each job has been changed."""
+    """A copy of nested lists and dicts, in which `change` has replaced each job."""
     if isinstance(value, Job):
         return change(value)
     if isinstance(value, dict):
@@ -48,8 +75,14 @@ def with_jobs_as(change: Callable[[Job], Any], value: Any) -> Any:
     return value
 
 
-def upstream(last: Job) -> list[Job]:
-    """All that a job rests on, each after its own inputs."""
+def jobs_in(value: Any) -> list[Job]:
+    found: list[Job] = []
+    with_jobs_as(found.append, value)
+    return list(dict.fromkeys(found))
+
+
+def with_upstream(last: Iterable[Job]) -> list[Job]:
+    """These jobs and all that they rest on, each after its own inputs."""
     found: dict[Job, None] = {}
 
     def visit(jobs: Iterable[Job]) -> None:
@@ -58,9 +91,20 @@ def upstream(last: Job) -> list[Job]:
                 visit(job.inputs)
                 found[job] = None
 
-    visit(last.inputs)
+    visit(last)
     return list(found)
 
 
-def fingerprint_in(name: str) -> str:
-    return name[-manifests.DIGITS :]
+def checksums(paths: Iterable[Path]) -> dict[str, str]:
+    """For `Job.checksums`. Several targets ask about one large file, so it is read once."""
+    found = {}
+    for path in paths:
+        with reading(path):
+            status = path.stat()
+        found[path.as_posix()] = _checksum(path.resolve(), status.st_mtime_ns, status.st_size)
+    return found
+
+
+@cache
+def _checksum(path: Path, modified: int, size: int) -> str:
+    return checksum(path)

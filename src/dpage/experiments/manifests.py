@@ -1,4 +1,4 @@
-"""Fingerprints, which name a result by what decides it, and manifests, which vouch for it."""
+"""A fingerprint is a short hash. A manifest records what a folder's files are, and how made."""
 
 import hashlib
 import json
@@ -26,31 +26,35 @@ def fingerprint(value: object) -> str:
 
 
 def write_manifest(folder: Path, facts: Mapping[str, Any]) -> None:
-    """Record `facts`, the checksum of each file in the folder, and what made them."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("[!.]*") if path.is_file())
-    files = {name.as_posix(): checksum(folder / name) for name in names if name != Path(MANIFEST)}
+    """Record `facts` and what made the files. Unless `facts` lists those, all in the folder."""
     made_by = {"commit": _commit(), "libraries": _libraries(), "hardware": _hardware()}
+    files = facts.get("files") or {
+        path.relative_to(folder).as_posix(): checksum(path)
+        for path in sorted(folder.rglob("[!.]*"))
+        if path.is_file()
+    }
     write_json(folder / MANIFEST, {**facts, "files": files, **made_by})
 
 
-def read_manifest(path: Path) -> Manifest | None:
-    """None if there is none that can be read."""
-    try:
-        manifest = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return None
-    parts = ("settings", "inputs", "files")
-    whole = isinstance(manifest, dict) and all(isinstance(manifest.get(p), dict) for p in parts)
-    return manifest if whole else None
+def read_manifest(folder: Path) -> Manifest:
+    """An empty one, if the folder has none that can be read."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if all(isinstance(manifest[part], dict) for part in ("settings", "inputs", "files")):
+            return dict(manifest)
+    return {"fingerprint": None, "settings": {}, "inputs": {}, "files": {}}
 
 
-def damage(folder: Path, manifest_path: Path | None = None) -> str | None:
-    """What is wrong with the files that a manifest lists in the folder, if anything."""
-    manifest_path = manifest_path or folder / MANIFEST
-    manifest = read_manifest(manifest_path)
-    if manifest is None:
-        return f"{manifest_path} is {'damaged' if manifest_path.exists() else 'missing'}"
-    for name, expected in manifest["files"].items():
+def contents(folder: Path) -> str:
+    """One fingerprint for all the files that the folder's manifest lists."""
+    return fingerprint(read_manifest(folder)["files"])
+
+
+def changed_file(folder: Path) -> str | None:
+    """A sentence on the first file that is not as the folder's manifest says, if there is one."""
+    if not (files := read_manifest(folder)["files"]):
+        return f"{folder / MANIFEST} is {'damaged' if (folder / MANIFEST).exists() else 'missing'}"
+    for name, expected in files.items():
         if not (folder / name).is_file():
             return f"{folder / name} is missing"
         if checksum(folder / name) != expected:

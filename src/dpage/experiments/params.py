@@ -12,10 +12,12 @@ import yaml
 from dpage.config.base import checked
 from dpage.data.lines import read_lines
 from dpage.errors import DpageError
-from dpage.experiments.paper.settings import Params
+from dpage.experiments.catalogue import Params
+from dpage.experiments.experiment import SharedParams
 
 PARAMS = Path("params.yaml")
 COMMAND_LINE = "--config "
+MOST_LISTED = 8  # names in one message
 
 Keys = Mapping[str, Any]
 
@@ -39,7 +41,7 @@ class Preset:
     value in force is written, such as `presets.quick.sizes.real.epochs`.
     """
 
-    params: Params
+    params: SharedParams
     values: dict[str, Any]  # by key
     places: dict[str, str]  # by key
     replaced: dict[str, str]  # each place whose value is not in force, with the place that won
@@ -51,6 +53,33 @@ class Preset:
         """The values of these keys and of all within them."""
         starts = tuple(f"{section}." for section in sections)
         return {key: value for key, value in self.values.items() if f"{key}.".startswith(starts)}
+
+
+def listed(items: list[str]) -> str:
+    more = len(items) - MOST_LISTED
+    return ", ".join(items[:MOST_LISTED]) + f" and {more} more" * (more > 0)
+
+
+def overridden_values(file: ParamsFile, preset: Preset) -> Iterator[str]:
+    """A warning for each section of the file that has values which another overrides."""
+    # A preset's defaults are there to be replaced, and so is all else by --config.
+    losses = {
+        loser: (winner, "")
+        for loser, winner in preset.replaced.items()
+        if ".defaults." not in loser and not winner.startswith(COMMAND_LINE)
+    }
+    for loser, winner, where in preset.params.overridden():
+        losses.setdefault(preset.place(loser), (preset.place(winner), where))
+    groups: dict[tuple[str, str, str], dict[str, str]] = {}
+    for loser, (winner, where) in losses.items():
+        sections = loser.rpartition(".")[0], winner.rpartition(".")[0], where
+        groups.setdefault(sections, {})[loser] = winner
+    for (*_, where), group in groups.items():
+        losers, winners = list(group), list(dict.fromkeys(group.values()))
+        start = "the command line" if losers[0].startswith(COMMAND_LINE) else file.where(losers[0])
+        have, win = "has" if len(losers) == 1 else "have", "wins" if len(winners) == 1 else "win"
+        scope = f" on {where}" if where else ""
+        yield f"{start}: {listed(losers)} {have} no effect{scope}: {listed(winners)} {win}"
 
 
 def read_params(path: Path) -> ParamsFile:
@@ -120,6 +149,8 @@ def apply_preset(file: ParamsFile, name: str, overrides: Keys) -> Preset:
         COMMAND_LINE: overrides,
     }
     tree = reduce(merged, layers.values(), dict[str, Any]()) | {"preset": name}
+    if "patterns" in overrides:  # which are then meant exactly
+        tree.pop("more_patterns", None)
     values = dict(leaves(tree))
     written = [(key, prefix) for prefix, layer in layers.items() for key, _ in leaves(layer)]
     places = {key: prefix + key for key, prefix in written if key in values}
@@ -132,9 +163,6 @@ def apply_preset(file: ParamsFile, name: str, overrides: Keys) -> Preset:
         params = checked(Params, tree, "")
     except DpageError as error:
         raise DpageError(_located(str(error), file, name, places)) from None
-    if params.more_patterns and "patterns" not in overrides:
-        every = sorted({*params.patterns, *params.more_patterns})
-        params = params.model_copy(update={"patterns": every})
     return Preset(params, values, places, replaced)
 
 
@@ -164,7 +192,7 @@ def _mapping(file: ParamsFile, place: str, value: Any) -> Keys:
 
 
 def _replacement(key: str, places: dict[str, str]) -> str:
-    """What took away a whole mapping, and the key with it: another kind of corpus, mostly."""
+    """The place of the value that replaced the key's whole mapping, such as another `kind`."""
     while key := key.rpartition(".")[0]:
         if place := places.get(f"{key}.kind") or places.get(key):
             return place

@@ -1,47 +1,36 @@
 """Deleting the jobs that no target of any preset names."""
 
-import logging
-import shutil
 from pathlib import Path
 
 from dpage.errors import DpageError
-from dpage.experiments.folders import JOBS, SCRATCH, VERSIONED, job_folders
-from dpage.experiments.jobs import fingerprint_in
-from dpage.experiments.paper.targets import TARGETS
+from dpage.experiments.catalogue import EXPERIMENTS, STAGES
+from dpage.experiments.folders import JOBS, SCRATCH, VERSIONED, fingerprint_in, job_folders
 from dpage.experiments.params import preset_names
 from dpage.experiments.plan import Plan
-from dpage.experiments.stages import PHASES, STAGES
-
-log = logging.getLogger(__name__)
 
 
-def prunable(plan: Plan) -> list[Path]:
-    bases = (JOBS, SCRATCH, *(VERSIONED / phase for phase in PHASES))
-    folders = sorted(folder for base in bases for folder in job_folders(base))
-    folders = [folder for folder in folders if fingerprint_in(folder.name) not in plan.jobs]
-    plans = [plan]
-    for name in preset_names(plan.file, {}) if folders else ():
-        plans.append(other := Plan(plan.file, {"preset": name}))
-        folders = [folder for folder in folders if fingerprint_in(folder.name) not in other.jobs]
-    for one in plans:
-        _stop_if_in_doubt(one, folders)
+def prunable(plan: Plan, models: bool = False) -> list[Path]:
+    """Trained models are spared unless `models` is set, since `--config` may have made them."""
+    spared = set() if models else {stage.folder for stage in STAGES.values() if stage.trains}
+    folders = [
+        folder
+        for folder in job_folders(JOBS, SCRATCH, *VERSIONED.glob("*"))
+        if folder.parts[-3] not in spared and fingerprint_in(folder) not in plan.jobs
+    ]
+    plans = [Plan(plan.file, {"preset": name}) for name in preset_names(plan.file, {}) if folders]
+    folders = [one for one in folders if not any(fingerprint_in(one) in p.jobs for p in plans)]
+    for one in (plan, *plans):
+        _stop_if_in_doubt(one, {folder.parts[-3] for folder in folders})
     return folders
 
 
-def _stop_if_in_doubt(plan: Plan, folders: list[Path]) -> None:
-    """A refused target names no jobs, so a slip in its section would cost it all its models."""
-    for name, reason in plan.refusals.items():
-        section = TARGETS[name].section or name
-        absent = getattr(plan.params, section, True) is None  # the preset has no such section
-        roots = {STAGES[stage].root for stage in TARGETS[name].stages}
-        if not absent and any(folder.parts[-3] in roots for folder in folders):
-            raise DpageError(
-                f"{reason}; mend or remove the section {section}, or prune cannot tell "
-                f"which jobs it needs under the preset {plan.params.preset}"
-            )
-
-
-def prune(plan: Plan) -> None:
-    for folder in prunable(plan):
-        shutil.rmtree(folder)
-        log.info("removed %s", folder)
+def _stop_if_in_doubt(plan: Plan, doomed: set[str]) -> None:
+    """A target that cannot run names no jobs, so a slip in its section would cost it them all."""
+    for experiment in EXPERIMENTS:
+        for target in experiment.targets if doomed & {s.folder for s in experiment.stages} else ():
+            section, refusal = target.keys[0].partition(".")[0], plan.results[target.name].refusal
+            if refusal and getattr(plan.params, section):
+                raise DpageError(
+                    f"{refusal}; mend or remove the section {section}, or prune cannot tell "
+                    f"which jobs it needs under the preset {plan.params.preset}"
+                )

@@ -1,106 +1,97 @@
-"""Running one job of the workflow: in scratch/, from where it is published with a manifest."""
+"""`dpage job`: running one job in scratch/, and moving it to its place with a manifest."""
 
 import json
 import logging
 import os
 import shutil
-from importlib import import_module
+from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, get_origin
 
 from filelock import FileLock
 
 from dpage.errors import DpageError
-from dpage.experiments import manifests
-from dpage.experiments.folders import SCRATCH, Finished, contents, publish
-from dpage.experiments.gpus import gpus_for, own_gpu
-from dpage.experiments.jobs import fingerprint_in
-from dpage.experiments.manifests import MANIFEST
-from dpage.experiments.stages import STAGES
-from dpage.files import checksum, reading, write_json
+from dpage.experiments import folders
+from dpage.experiments.gpus import gpus_for, own_gpu, require_working_gpu
+from dpage.experiments.jobs import CHECKSUMS, Stage
+from dpage.experiments.manifests import MANIFEST, contents, fingerprint, write_manifest
+from dpage.files import checksum, write_json
 
 log = logging.getLogger(__name__)
 
-INPUT = "folder of"  # in a spec, {INPUT: name} stands for where that job is
 BEGUN_ON = ".inputs.json"  # in a scratch folder: the inputs of the work so far
 
 
-def run_job(path: Path) -> None:
-    spec, finished, inputs = _read_spec(path), Finished(), {}
-    stage, work = STAGES[spec["stage"]], SCRATCH / spec["name"]
-
-    def with_folders(value: dict[str, Any]) -> Any:
-        if INPUT not in value:
-            return value
-        folder = finished.require(value[INPUT])
-        inputs[value[INPUT]] = contents(folder)
-        return folder.as_posix()
-
-    arguments = json.loads(json.dumps(spec["arguments"]), object_hook=with_folders)
+def run_job(
+    stage: Stage,
+    out: Path,
+    inputs: dict[str, list[Path]],
+    settings: dict[str, Any],
+    device: str = "cpu",
+    threads: int = 1,
+) -> None:
+    """Call the stage's function with `inputs`, which are other jobs' folders, and `settings`."""
+    every = [folder for some in inputs.values() for folder in some]
+    folders.require_sound(every)
+    read = {folders.name_of(folder): contents(folder) for folder in every}
+    named = out.match(folders.JOB_NAME)  # or else a person has chosen the name
+    key = folders.fingerprint_in(out) if named else fingerprint([stage.name, settings, read])
+    work = folders.SCRATCH / (folders.name_of(out) if named else f"{out.name}-{key}")
     # Locked, because a job may outlive the Snakemake that started it.
-    with FileLock(SCRATCH / "locks" / f"{fingerprint_in(spec['name'])}.lock"):
-        if spare := finished.spare(spec["name"]):
-            log.info("already trained, in %s", spare)
-        else:
-            if not (stage.resumes and _can_go_on(work, inputs)):
-                shutil.rmtree(work, ignore_errors=True)
-            write_json(work / BEGUN_ON, inputs)
-            _run_stage(spec, work, arguments)
-            facts = {key: spec[key] for key in ("stage", "revision", "settings")}
-            mark = {"fingerprint": fingerprint_in(spec["name"])}
-            manifests.write_manifest(work, mark | facts | {"inputs": inputs})
-        if spare != Path(spec["folder"]):
-            publish(spare or work, Path(spec["folder"]), Path(spec["manifest"]))
-        if not stage.resumes:
-            shutil.rmtree(work)
+    with FileLock(folders.SCRATCH / "locks" / f"{key}.lock"):
+        if named and (out / MANIFEST).exists():
+            log.info("%s is already made", out)
+            return
+        if out.exists() and (not out.is_dir() or any(out.iterdir())):
+            raise DpageError(f"{out}: exists and is not an empty folder, so nothing was run")
+        if not (stage.trains and _can_resume(work, read)):
+            shutil.rmtree(work, ignore_errors=True)
+        write_json(work / BEGUN_ON, read)
+        with own_gpu(gpus_for(device), folders.SCRATCH) as gpu:
+            # torch reads these when it is imported, which is why the stage is imported only now.
+            os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+            os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+            if device == "cuda":
+                require_working_gpu()
+            _call(stage, work, inputs, settings)
+        facts = {"fingerprint": key, "stage": stage.name, "revision": stage.revision}
+        write_manifest(work, facts | {"settings": settings, "inputs": read})
+        (work / BEGUN_ON).unlink()
+        folders.move_job(work, out)
 
 
-def _can_go_on(work: Path, inputs: dict[str, str]) -> bool:
-    """Not from work that was finished but is no longer sound, or was begun on other inputs."""
-    begun_on = work / BEGUN_ON
-    same = not begun_on.exists() or json.loads(begun_on.read_bytes()) == inputs
-    return same and not (work / MANIFEST).exists()
+def _can_resume(work: Path, read: dict[str, str]) -> bool:
+    """Only a training that is unfinished, and whose inputs have not changed since it began."""
+    if (work / MANIFEST).exists() or not (work / BEGUN_ON).exists():
+        return False
+    begun_on = json.loads((work / BEGUN_ON).read_bytes())
+    return all(begun_on.get(name, now) == now for name, now in read.items())
 
 
-def _read_spec(path: Path) -> dict[str, Any]:
-    with reading(path):
-        text = path.read_bytes()
+def _call(
+    stage: Stage, work: Path, inputs: dict[str, list[Path]], settings: dict[str, Any]
+) -> None:
+    function: Callable[..., None] = resolve_name(f"dpage.experiments.{stage.function}")
+    takes, arguments = signature(function), dict(settings)
+    planned = arguments.pop(CHECKSUMS, {})
+    for name, some in inputs.items():
+        several = name in takes.parameters and get_origin(takes.parameters[name].annotation) is list
+        if some:
+            arguments[name] = some if several else some[0]
     try:
-        spec: dict[str, Any] = json.loads(text)
-        current = spec["revision"] == STAGES[spec["stage"]].revision
-    except (ValueError, KeyError, TypeError):
-        raise DpageError(f"{path}: not a job of this version's workflow") from None
-    if not current:
-        raise DpageError(f"{path}: dpage's code has changed since it was planned; run again")
-    return spec
+        takes.bind(work, **arguments)
+    except TypeError as error:
+        raise DpageError(f"job {stage.name}: {error}; see its rule in workflow/rules") from None
+    _require_unchanged(planned)
+    function(work, **arguments)
+    if not stage.trains:  # a training has read its files by the time it begins
+        _require_unchanged(planned)
 
 
-def _run_stage(spec: dict[str, Any], work: Path, arguments: dict[str, Any]) -> None:
-    with own_gpu(gpus_for(spec["device"]), SCRATCH) as gpu:
-        # torch reads these when it is imported, which is why the stage is imported only now.
-        os.environ["CUDA_VISIBLE_DEVICES"] = gpu
-        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(spec["threads"])
-        if spec["device"] == "cuda":
-            _require_working_gpu()
-        stage = import_module(f"dpage.experiments.stages.{spec['stage']}")
-        _check_files(spec)
-        stage.run(work, **arguments)
-    if not STAGES[spec["stage"]].resumes:  # a training has read its files by the time it begins
-        _check_files(spec)
-
-
-def _require_working_gpu() -> None:
-    """A stage takes the best device that it finds, which would be the CPU."""
-    import torch
-
-    from dpage.models.device import gpu_fault
-
-    if fault := gpu_fault(torch.device("cuda")):
-        raise DpageError(f"params.yaml: device is cuda, but {fault}")
-
-
-def _check_files(spec: dict[str, Any]) -> None:
-    """The job is named by what the user's files held when it was planned."""
-    for path, planned in spec.get("files", {}).items():
-        if checksum(Path(path)) != planned:
+def _require_unchanged(planned: dict[str, str]) -> None:
+    """The job's fingerprint is of what the user's files held when it was planned."""
+    for path, expected in planned.items():
+        if checksum(Path(path)) != expected:
             raise DpageError(f"{path}: has changed since this run was planned; run again")

@@ -14,20 +14,18 @@ log = logging.getLogger(__name__)
 
 # The wheel holds a copy of each of these; pyproject.toml lists them too.
 PARTS = (
-    *("Snakefile", "dvc.yaml", "params.yaml", ".gitignore", ".dvcignore"),
+    *("Snakefile", "dvc.yaml", "params.yaml", ".gitignore"),
     *("workflow/rules", "workflow/dvc.yaml", "profiles"),
 )
 PACKAGE = Path(__file__).parents[1]
-# In version 0.1's .gitignore. No later line can bring back headline.json from an ignored folder.
-RETIRED = b"/results/smoke/"
 
 
 def template() -> Path:
     return PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
 
 
-def lay_out(folder: Path, upgrade: bool = False) -> str:
-    """Returns the command that runs the workflow there."""
+def lay_out(folder: Path) -> str:
+    """Returns the command that runs the workflow there. A params.yaml that is there is kept."""
     if not find_spec("snakemake"):
         raise DpageError("the workflow needs dpage's extra [workflow]; install it, and try again")
     origin = template()
@@ -35,26 +33,17 @@ def lay_out(folder: Path, upgrade: bool = False) -> str:
     files = {
         folder / path.relative_to(origin): path.read_bytes() for path in paths if path.is_file()
     }
-    if upgrade and (folder / "params.yaml").exists():
-        del files[folder / "params.yaml"]
-    # `dvc init` and the user write these too, so ours only add lines to them.
-    for path in (folder / ".gitignore", folder / ".dvcignore"):
-        if path.exists():
-            files[path] = _with_lines(path.read_bytes(), files[path])
-    taken = [path for path, text in files.items() if path.exists() and path.read_bytes() != text]
-    for path in (path for path in taken if not path.name.endswith("ignore")):
-        if not upgrade:
-            raise DpageError(
-                f"{path}: exists and differs, so nothing was written; --upgrade replaces it"
-            )
-        write_bytes(kept := path.with_name(f"{path.name}.old"), path.read_bytes())
-        log.info("replaced %s; the earlier one is %s", path, kept)
+    for path in [path for path in files if path.exists()]:
+        present = path.read_bytes()
+        if path.name == "params.yaml":
+            log.info("kept %s", path)
+            del files[path]
+        elif path.name == ".gitignore":
+            lines = dict.fromkeys([*present.splitlines(), *files[path].splitlines()])
+            files[path] = b"\n".join([*lines, b""])
+        elif present != files[path]:
+            raise DpageError(f"{path}: exists and differs, so nothing was written; move it away")
     for path, text in files.items():
         write_bytes(path, text)
     place, python = shlex.quote(os.fspath(folder.resolve())), shlex.quote(sys.executable)
     return f"cd {place} && {python} -m snakemake all --cores 8 --resources gpu=1"
-
-
-def _with_lines(present: bytes, ours: bytes) -> bytes:
-    lines = [line for line in present.splitlines() if line != RETIRED]
-    return b"\n".join([*lines, *(line for line in ours.splitlines() if line not in lines), b""])

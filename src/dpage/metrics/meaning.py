@@ -1,6 +1,6 @@
 """Meaning kept: the cosine between the sentence embeddings of an output and its source."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from unicodedata import normalize
 
@@ -18,21 +18,18 @@ MAX_TOKENS = 512
 def meaning_kept(sources: Sequence[str], outputs: Rows, model: str) -> list[float]:
     """Each decoder's mean cosine, by a `transformers` encoder given by its name or its folder."""
     check_items(outputs, sources=sources)
-    embed = _load(model)
+    embed = embedder(model)
     sums = np.zeros(len(outputs[0]))
     for start in range(0, len(sources), ITEMS_AT_ONCE):
         span = slice(start, start + ITEMS_AT_ONCE)
-        # Each distinct text once, and in order of length so that a batch holds little padding.
-        texts = sorted(dict.fromkeys(chain(sources[span], *outputs[span])), key=len)
-        batches = (embed(texts[first : first + BATCH]) for first in range(0, len(texts), BATCH))
-        vectors = dict(zip(texts, chain.from_iterable(batches), strict=True))
+        vectors = embed(chain(sources[span], *outputs[span]))
         for source, row in zip(sources[span], outputs[span], strict=True):
-            sums += [vectors[source] @ vectors[text] if text.strip() else 0.0 for text in row]
+            sums += [float(vectors[source] @ vectors[text]) * bool(text.strip()) for text in row]
     return [float(mean) for mean in np.clip(sums / len(sources), -1, 1)]
 
 
-def _load(model: str) -> Callable[[list[str]], Floats]:
-    """A function from texts to their mean-pooled embeddings, of length 1."""
+def embedder(model: str) -> Callable[[Iterable[str]], dict[str, Floats]]:
+    """A function that gives each text's mean-pooled embedding, of length 1."""
     import torch
     import transformers
 
@@ -48,7 +45,7 @@ def _load(model: str) -> Callable[[list[str]], Floats]:
     encoder.to(device).eval()
     limit = min(tokenizer.model_max_length, MAX_TOKENS)
 
-    def embed(texts: list[str]) -> Floats:
+    def embed_batch(texts: list[str]) -> Floats:
         texts = [normalize("NFC", text) for text in texts]
         batch = tokenizer(
             texts, padding=True, truncation=True, max_length=limit, return_tensors="pt"
@@ -58,5 +55,10 @@ def _load(model: str) -> Callable[[list[str]], Floats]:
             pooled = (states * batch["attention_mask"].unsqueeze(-1)).sum(1)
         vectors: Floats = torch.nn.functional.normalize(pooled.double(), dim=-1).cpu().numpy()
         return vectors
+
+    def embed(texts: Iterable[str]) -> dict[str, Floats]:
+        ordered = sorted(dict.fromkeys(texts), key=len)  # so that a batch holds little padding
+        batches = (embed_batch(ordered[at : at + BATCH]) for at in range(0, len(ordered), BATCH))
+        return dict(zip(ordered, chain.from_iterable(batches), strict=True))
 
     return embed

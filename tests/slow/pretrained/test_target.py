@@ -8,14 +8,12 @@ from unittest.mock import patch
 
 import pytest
 import torch
+from planned_jobs import make
 
 import dpage
 from dpage.config.settings import Decoding
 from dpage.experiments.plan import load_plan
 from dpage.experiments.pretrained.diverse_beam import DiverseBeam
-from dpage.experiments.run import run_job
-from dpage.experiments.specs import job_spec, spec_path, target_spec
-from dpage.files import write_json
 from dpage.models.store import pretrained_network, read_model
 from dpage.rewriting.meaning import check
 from dpage.training import defaults
@@ -46,14 +44,11 @@ def made(tmp_path_factory, tiny_bart, tiny_judge):
         for name, pairs in zip(files.values(), (PAIRS, TEST), strict=True):
             Path(name).write_text("".join(f"{source}\t{target}\n" for source, target in pairs))
         plan = load_plan({"preset": "quick", "device": "cpu", "pretrained": section}, PARAMS)
-        jobs = plan.jobs_of("pretrained")
-        for spec in [*(job_spec(plan, job) for job in jobs), target_spec(plan, "pretrained")]:
-            write_json(spec_path(spec), spec)
-            run_job(spec_path(spec))
+        make(plan, "pretrained")
         folders = {
-            (job.stage.removeprefix("pretrained_"), Path(job.label).name): plan.folder(job)
-            for job in jobs
-        } | {"results": plan.results / "pretrained"}
+            (job.stage.name.removeprefix("pretrained_"), Path(job.label).name): plan.folder(job)
+            for job in plan.jobs_of("pretrained")
+        } | {"results": plan.results["pretrained"].folder}
         return {key: folder.resolve() for key, folder in folders.items()}
 
 

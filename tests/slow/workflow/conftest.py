@@ -14,9 +14,8 @@ from dpage.experiments.scaffold import lay_out
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
-RELEASED = "9f58c56"  # version 0.1
 FEW = {"depths": [2], "patterns": [2], "synthetic": []}  # the least that makes every table
-VERBS = "preparing|training|decoding|scoring|writing"
+COUNTED = "split_corpus|synthesise|train_model|decode|score|publish"
 
 
 class Project:
@@ -52,10 +51,12 @@ class Project:
 
     def jobs(self, command=f"{AS_TYPED} --dry-run"):
         """How many jobs of each kind the command starts, or would."""
-        return Counter(re.findall(rf"Job \d+: ({VERBS}) ", self.run(command)))
+        return Counter(
+            re.findall(rf"(?m)^(?:local)?rule ({COUNTED})(?:_target)?:", self.run(command))
+        )
 
     def make_quickly(self, *targets):
-        return self.run(f"python '{HERE / 'in_one_process.py'}' {' '.join(targets)}")
+        return self.run(f"python '{ROOT / 'tests/plugins/planned_jobs.py'}' {' '.join(targets)}")
 
     def edit(self, **changes):
         path = self.folder / "params.yaml"
@@ -121,17 +122,3 @@ def finished(new_project):
 @pytest.fixture
 def copy(finished, tmp_path):
     return finished.copy(tmp_path / "a copy")
-
-
-@pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    """A checkout of version 0.1, whose commands run that version's code."""
-    project = Project(tmp_path_factory.mktemp("released") / "checkout")
-    project.folder.mkdir()
-    archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("needs git's history")
-    subprocess.run(["tar", "x"], input=archive.stdout, cwd=project.folder, check=True)
-    project.environment["PYTHONPATH"] = str(project.folder / "src")
-    project.script = f"python '{HERE / 'as_released.py'}'"
-    return project

@@ -37,7 +37,8 @@ def test_with_no_lock_dvc_deletes_nothing_and_repeats_none_of_snakemakes_work(lo
 def test_with_a_lock_nothing_is_lost_and_an_out_of_date_target_is_named(locked, tmp_path):
     project = locked.copy(tmp_path / "copy")
     jobs = project.jobs("dvc repro workflow/dvc.yaml:run@ablations")
-    assert jobs == {"decoding": 1, "scoring": 1, "writing": 1}
+    assert jobs == {"decode": 1, "score": 1, "publish": 1}
+    assert project.one(".versioned/ablations/models/toy/dpage-2-*/weights.safetensors")
     (project.folder / "data/new.csv").write_text("mine")
     folders = ("data", "models", "jobs", "results/smoke/ablations")
     before = project.contents(*folders)  # with two jobs that dvc.lock lacks
@@ -45,7 +46,7 @@ def test_with_a_lock_nothing_is_lost_and_an_out_of_date_target_is_named(locked, 
     jobs = project.jobs(
         "dvc exp run -n warm -S decoding.temperature=0.5 -S ablations.wide.decoding.beam=8"
     )
-    assert jobs == {"decoding": 1, "scoring": 1, "writing": 1}
+    assert jobs == {"decode": 1, "score": 1, "publish": 1}
     assert project.contents(*folders).items() >= before.items()
     assert project.one("results/smoke/tables/mine.tex") and project.one("results/smoke/notes.txt")
     reason = "ablations.wide.decoding.beam 7 -&gt; 8"
@@ -64,7 +65,7 @@ def test_an_experiment_on_a_presets_own_value_trains_and_shows_its_metrics(locke
     project.make_quickly("all")
     project.run("git checkout . ")
     jobs = project.jobs("dvc exp run -n longer -S presets.smoke.sizes.real.epochs=3")
-    assert jobs == {"writing": 1}
+    assert jobs == {"publish": 1}
     results = json.loads(project.one("results/smoke/manifest.json").read_text())
     assert results["settings"]["sizes.real.epochs"] == 3
 
@@ -81,13 +82,13 @@ def test_an_experiment_on_a_presets_own_value_trains_and_shows_its_metrics(locke
 def test_a_fresh_clone_trains_everything_unless_it_pulls(locked, tmp_path):
     clone = locked.clone(tmp_path / "clone")
     clone.assert_complete()
-    assert clone.jobs()["training"] == 5
+    assert clone.jobs()["train_model"] == 5
     clone.run(f"dvc remote modify store url '{locked.folder.parent / 'store'}' && dvc pull")
     assert not clone.jobs()
     clone.edit(decoding={"temperature": 0.5})
-    assert clone.jobs("dvc repro") == {"decoding": 1, "scoring": 1, "writing": 1}
+    assert clone.jobs("dvc repro") == {"decode": 1, "score": 1, "publish": 1}
     clone.edit(decoding={"temperature": 1.0})
-    assert clone.jobs() == {"writing": 1}
+    assert clone.jobs() == {"publish": 1}
 
 
 @pytest.mark.parametrize("command", ["dvc repro", "dvc exp run"])

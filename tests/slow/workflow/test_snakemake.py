@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,11 +12,15 @@ import sys
 import tarfile
 import time
 import zipfile
+from base64 import urlsafe_b64encode
 from contextlib import suppress
 from itertools import pairwise, product
 from pathlib import Path
+from statistics import fmean
 
 import psutil
+import pytest
+import yaml
 
 import dpage
 
@@ -23,7 +28,7 @@ WORDS = ["red", "green", "blue", "black", "white", "grey"]
 
 
 def test_the_command_as_typed_makes_everything_once(finished):
-    assert finished.first["training"] == 5
+    assert finished.first["train_model"] == 5
     finished.assert_complete()
     assert "toy" in (finished.folder / "results/smoke/tables/table01.md").read_text()
     assert "Nothing to be done" in finished.run(finished.STOCK)
@@ -46,8 +51,9 @@ def test_the_graph_of_rules_is_the_papers_pipeline(finished):
     graph = finished.run("snakemake --rulegraph")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
-    chain = ["download", "split_corpus", "train_model", "decode", "score", "report_paper", "all"]
-    assert set(names.values()) == set(chain)
+    chain = ["download", "split_corpus", "train_model", "decode", "score", "gather", "tables"]
+    chain += ["page", "publish", "all"]
+    assert set(names.values()) == {*chain, "figures"}
     assert edges >= set(pairwise(chain))
 
 
@@ -60,50 +66,76 @@ def test_snakemakes_report_holds_the_tables_and_figures(copy):
 def test_a_dry_run_and_a_plan_write_and_delete_nothing(copy):
     copy.edit(decoding={"beam": 6}, threads=2, ablations=None)
     copy.edit(ablations={})  # the shipped ones need a D-PAGE+4, and without it prune would stop
-    copy.one("jobs/scores/toy/copy-*/scores.json").write_text("{")
     folders = [path.name for path in copy.folder.iterdir() if path.name != ".snakemake"]
     before = copy.contents(*folders)
     jobs = copy.jobs()
-    assert (jobs["training"], jobs["decoding"]) == (0, 9)  # two more use no beam
+    assert (jobs["train_model"], jobs["decode"]) == (0, 9)  # two more use no beam
     plan = copy.run("dpage plan all")
     assert plan.count("will run: beam 5 -> 6") >= 2
-    assert "scores.json is damaged" in plan and "prune would delete" in plan
+    assert "prune would delete" in plan
     assert copy.contents(*folders) == before
     assert {path.name for path in copy.folder.iterdir()} == {*folders, ".snakemake"}
 
 
-def test_damaged_and_deleted_files_are_made_again_and_nothing_is_trained(copy):
-    before = copy.contents("jobs/models", "results/smoke/tables")
-    cut = [
-        copy.one("jobs/data/toy/*/train.tsv"),
-        copy.one("jobs/scores/toy/copy-*/scores.json"),
-        copy.one("jobs/models/toy/vae-*/weights.safetensors"),
-    ]
-    whole = [path.read_bytes() for path in cut]
-    for path, content in zip(cut, whole, strict=True):
-        path.write_bytes(content[: len(content) // 2])
-    shutil.rmtree(copy.one("jobs/models/toy/noise-*"))
-    jobs = copy.jobs(copy.AS_TYPED)
-    assert jobs == {"preparing": 1, "training": 2, "scoring": 1, "writing": 1}
-    assert copy.output.count("already trained") == 2 and "epoch" not in copy.output
-    assert "train.tsv is damaged" in copy.output
-    assert [path.read_bytes() for path in cut] == whole
-    assert copy.contents("jobs/models", "results/smoke/tables") == before
+def test_a_damaged_input_stops_the_run_and_making_it_again_trains_nothing(copy):
+    pairs = copy.one("jobs/data/toy/*/test.tsv")
+    whole = pairs.read_bytes()
+    pairs.write_bytes(whole[:99])
+    copy.edit(decoding={"temperature": 0.5})
+    said = copy.run(copy.AS_TYPED, ok=False)
+    (folder,) = re.findall(r"test.tsv is damaged .*; delete (\S+), or", said)
+    shutil.rmtree(copy.folder / folder)
+    assert copy.jobs() == {"split_corpus": 1, "decode": 1, "score": 1, "publish": 1}
+    copy.run("snakemake prepare --cores 1")
+    assert pairs.read_bytes() == whole
+    assert copy.jobs() == {"decode": 1, "score": 1, "publish": 1}
 
 
-def test_the_jobs_after_a_model_that_is_trained_anew_run_again_in_the_same_run(copy):
-    for base in ("jobs", "scratch"):
-        shutil.rmtree(copy.one(f"{base}/models/toy/noise-*"))
-    assert copy.jobs(copy.AS_TYPED) == {"training": 1, "decoding": 1, "scoring": 1, "writing": 1}
+def test_file_times_never_matter(copy, finished):
+    newest_first = sorted(copy.folder.glob("jobs/*/*/*/.snakemake_timestamp"), key=os.path.getmtime)
+    for age, path in enumerate(newest_first):
+        os.utime(path, (1e9 - age, 1e9 - age))
     assert not copy.jobs()
+    forced = copy.jobs(f"{copy.AS_TYPED} --dry-run --forcerun train_model")
+    assert forced == {rule: n for rule, n in finished.first.items() if rule != "split_corpus"}
+
+
+def test_a_model_that_is_forced_or_deleted_is_trained_and_what_follows_it_runs(copy):
+    model = copy.one("jobs/models/toy/noise-*")
+    following = {"train_model": 1, "decode": 1, "score": 1, "publish": 1}
+    assert copy.jobs(f"{copy.AS_TYPED} --forcerun {model.relative_to(copy.folder)}") == following
+    assert "epoch 2/2" in copy.output
+    shutil.rmtree(model)
+    assert copy.jobs() == following
+
+
+def test_a_job_that_outlived_its_snakemake_is_kept(copy):
+    model = copy.one("jobs/models/toy/noise-*").relative_to(copy.folder)
+    (copy.folder / model / ".snakemake_timestamp").unlink()
+    marker = copy.folder / ".snakemake/incomplete" / urlsafe_b64encode(bytes(model)).decode()
+    marker.write_text('{"external_jobid": null}')
+    assert not copy.jobs() and not marker.exists()
+
+
+def test_the_manuals_own_rule_gets_a_model_and_a_systems_outputs(copy):
+    guide = (Path(__file__).parents[3] / "docs/extending.md").read_text("utf-8")
+    (rule,) = re.findall(r"```python\n(rule .*?)```", guide, re.DOTALL)
+    with (copy.folder / "Snakefile").open("a") as file:
+        file.write(f"\n\n{rule}".replace("D-PAGE+4", "D-PAGE+2").replace("Beam-4", "Beam-2"))
+    assert not copy.jobs("snakemake my_analysis --cores 1")
+    scores = json.loads(copy.one("results/smoke/mine/beam.json").read_text())
+    metrics = json.loads(copy.one("results/smoke/metrics.json").read_text())
+    assert fmean(scores["bleu"]) == pytest.approx(metrics["toy"]["Beam-2"]["bleu"], rel=1e-4)
+    assert "the big car\n  1  " in copy.one("results/smoke/mine/example.txt").read_text()
 
 
 def test_a_clusters_node_runs_the_job_that_it_is_sent(copy):
-    """With the options that Snakemake gives a node, and the spec that the login node wrote."""
+    """With the options that Snakemake gives a node."""
     scores = copy.one("jobs/scores/toy/copy-*/scores.json")
     whole = scores.read_bytes()
     scores.write_text("{")
-    job = f"--target-jobs score:job=toy/{scores.parent.name} --allowed-rules score"
+    wildcards = f"corpus=toy,name=copy,key={scores.parent.name[-12:]}"
+    job = f"--target-jobs score:{wildcards} --allowed-rules score"
     copy.run(f"python -m snakemake {job} --mode remote --force --cores 1")
     assert scores.read_bytes() == whole
 
@@ -111,13 +143,13 @@ def test_a_clusters_node_runs_the_job_that_it_is_sent(copy):
 def test_tables_that_are_deleted_edited_or_put_back_by_git_are_written_again(copy):
     copy.commit()
     copy.one("results/smoke/tables/evidence.md").unlink()
-    assert copy.jobs() == {"writing": 1}
+    assert copy.jobs() == {"publish": 1}
     copy.run("git checkout results && echo 1 >> results/smoke/tables/table01.csv")
-    assert copy.jobs() == {"writing": 1}
+    assert copy.jobs() == {"publish": 1}
     copy.edit(scoring={"resamples": 7})
     copy.make_quickly("all")
     copy.run("git checkout results")
-    assert copy.jobs() == {"writing": 1}
+    assert copy.jobs() == {"publish": 1}
     assert "scoring.resamples 200 -> 7" in copy.output
 
 
@@ -136,69 +168,41 @@ def test_after_sigkill_the_same_command_finishes_an_ablation(copy):
                 process.kill()
         run.kill()
 
-    assert copy.jobs(command)["training"] == 1
+    assert copy.jobs(command)["train_model"] == 1
     assert "resuming at epoch" in copy.output
     history = json.loads(copy.one("jobs/models/toy/longer-*/history.json").read_text())
     assert [epoch["epoch"] for epoch in history["epochs"]] == [*range(1, 13)]
     assert "longer,D-PAGE-2," in copy.one("results/smoke/ablations/ablations.csv").read_text()
-    assert "results/smoke (all) is out of date: section of ablations" in copy.output
+    assert "results/smoke is out of date: content of ablations/tables.json" in copy.output
 
 
 def test_pruning_removes_only_the_jobs_that_are_no_longer_named(copy, tmp_path):
     copy.add_users_files()
-    (copy.folder / "jobs/data/toy/notes").mkdir()
-    copy.edit(plus={"lexicon": 1})
+    copy.edit(plus={"lexicon": 1}, ablations=None)
+    copy.edit(ablations={})  # the shipped ones need a D-PAGE+4, and without it prune would stop
     (tmp_path / "my env").symlink_to(Path(sys.executable).parents[1])
     prune = f"'{tmp_path}/my env/bin/python' -m snakemake prune --cores 1"
-    before = copy.contents("jobs")
-    # With these short lists, there is no D-PAGE+4 for the shipped ablations to vary.
-    assert "remove the section ablations" in copy.run(prune, ok=False)
-    copy.edit(ablations=None)
-    copy.edit(ablations={})
     copy.run(f"{prune} --config 'plus={{lexicon: 2}}'")
-    assert copy.contents("jobs") == before
-    listed = copy.run("dpage plan --brief").partition("prune would delete")[2]
-    removed = re.findall(r"removed (\S+)", copy.run(prune))
-    assert removed == re.findall(r"^  (\S+)$", listed, re.MULTILINE)
-    assert len(removed) == 8 and all("dpage-plus" in folder for folder in removed)
-    assert not any((copy.folder / folder).exists() for folder in removed)
-    assert copy.one("jobs/data/toy/notes") and copy.one("models/mine/config.json")
+    assert len(list(copy.folder.glob("jobs/outputs/toy/dpage-plus-*"))) == 3
+    copy.run(prune)
+    assert not list(copy.folder.glob("jobs/outputs/toy/dpage-plus-*"))
+    assert re.findall(r"removed (\S+)-", copy.run("dpage prune --models")) == [
+        "jobs/models/toy/dpage-plus-2"
+    ]
+    assert copy.one("jobs/notes.txt") and copy.one("models/mine/config.json")
 
 
-def test_a_new_stage_or_target_is_one_file_and_one_line(new_project):
+def test_deleting_an_experiments_folder_and_its_rules_removes_it(new_project):
     project = new_project()
-    study = (
-        shutil.copytree(Path(dpage.__file__).parent, project.folder / "src/dpage") / "experiments"
-    )
+    package = shutil.copytree(Path(dpage.__file__).parent, project.folder / "src/dpage")
     project.environment["PYTHONPATH"] = str(project.folder / "src")
-    (study / "stages/count.py").write_text(
-        "from pathlib import Path\n"
-        "def run(out, folder, source, name):\n"
-        "    (out / name).parent.mkdir(exist_ok=True)\n"
-        "    (out / name).write_text(str(len(Path(folder, source).read_text())))\n"
-    )
-    (study / "targets/size.py").write_text(
-        "from dpage.experiments.jobs import Job\n"
-        "from dpage.experiments.paper.planner import Setup\n"
-        "from dpage.experiments.target import Target\n"
-        "def plan(params):\n"
-        "    job = Setup.of(params, 'syn-sub').data\n"
-        "    for source, name in (('test.tsv', 'n'), ('n', 'size/digits')):\n"
-        "        job = Job('count', 'syn-sub/n', {'folder': job, 'source': source, 'name': name})\n"
-        "    return job\n"
-        "TARGET = Target(plan, ['size/digits'], ())\n"
-    )
-    lines = {
-        "stages": "STAGES['count'] = Stage(1, 'counts')",
-        "targets": "from dpage.experiments.paper.targets import size; TARGETS['size'] = size.TARGET",
-    }
-    for package, line in lines.items():
-        with (study / package / "__init__.py").open("a") as file:
-            print(line, file=file)
-    project.run("snakemake size --cores 1")
-    count = project.one("jobs/counts/syn-sub/*/n").read_text()
-    assert project.one("results/smoke/size/digits").read_text() == str(len(count))
-    assert re.search(r"target size \(\w+\): up to date", project.run("dpage plan size"))
+    params = yaml.safe_load(project.one("params.yaml").read_text())
+    for name in ("english", "pretrained", "augmentation"):
+        shutil.rmtree(package / "experiments" / name)
+        project.run(f"rm workflow/rules/{name}.smk && sed -i.old /{name}.smk/d Snakefile")
+        del params["presets"]["quick"]["defaults"][name]
+    project.one("params.yaml").write_text(yaml.safe_dump(params))
+    assert project.jobs()["train_model"] == 5
 
 
 def test_a_misspelt_key_stops_the_run_before_any_job(copy):
@@ -223,7 +227,7 @@ def test_a_users_own_file_is_studied_and_renaming_it_runs_nothing(new_project):
     project.edit(data={"mine": {"path": "renamed.csv"}})
     assert not project.jobs()
     project.edit(corpora=["ours"], data={"ours": own | {"path": "renamed.csv"}})
-    assert project.jobs() == {"writing": 1}
+    assert project.jobs() == {"publish": 1}
 
 
 def test_the_paper_preset_runs_from_download_to_tables(new_project, server):

@@ -49,7 +49,7 @@ def tarred(name, member):
 
 
 def test_ppdb_arrives_after_retries_and_only_once(prepared, server):
-    server.files["ppdb.gz"], server.failures["ppdb.gz"] = PPDB, 2
+    server.files["ppdb.gz"], server.failures["ppdb.gz"] = PPDB, 1
     corpus = Ppdb(url=f"{server.url}/ppdb.gz", sha256=sha256(PPDB), **AUTO)
     data = prepared(corpus)
     assert data.pairs == [(", the end", "the -lrb- close"), ("do n't", "do not")]
@@ -61,7 +61,7 @@ def test_ppdb_arrives_after_retries_and_only_once(prepared, server):
     }
     assert data.stats["checksums"] == {"ppdb.gz": sha256(PPDB)}
     assert prepared(corpus) == data
-    assert len(server.requests) == 3
+    assert len(server.requests) == 2
 
 
 def test_a_wrong_checksum_is_refused(prepared, server, write, tmp_path):

@@ -2,11 +2,10 @@ import csv
 import json
 from pathlib import Path
 
-from dpage.experiments.english import corpus, corrections, judge_examples
+from dpage.experiments.english import corpus, corrections, judge_examples, scoring_steps
 from dpage.experiments.english.scores import Outputs, Readings
 from dpage.experiments.english.tables import of_prose, with_spans
-from dpage.experiments.stages import english_report
-from dpage.experiments.tables.table import write_tables
+from dpage.experiments.tables.files import write_tables
 from dpage.text.words import wording
 
 FOLDER = Path(__file__).parents[3] / "workflow/english"
@@ -35,7 +34,7 @@ def report(folder, read):
     (folder / "outputs.json").write_text(json.dumps(outputs))
     (folder / "read.tsv").write_text("source\trewrite\tlabel\n" + read)
     (folder / "guessed.tsv").write_text("source\trewrite\tpattern\na b\tx\tp\na b\ty\tq\n")
-    english_report.run(folder, *[str(folder)] * 4)
+    scoring_steps.report(folder / "english", str(folder), folder, folder, folder)
     tables = ((folder / f"english/{name}.csv").read_text() for name in ("kinds", "patterns"))
     kinds, patterns = (list(csv.DictReader(table.splitlines()))[-1] for table in tables)
     return kinds, patterns, (folder / "english/unread.jsonl").read_text().splitlines()

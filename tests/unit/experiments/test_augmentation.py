@@ -7,15 +7,14 @@ from pathlib import Path
 import intents
 import pandas as pd
 import pytest
+from planned_jobs import make, run
 from scripted import scripted
 
 import dpage
 from dpage import DpageError
-from dpage.experiments.augmentation import conditions
+from dpage.experiments.augmentation import conditions, steps
 from dpage.experiments.augmentation.classifiers import tuned
-from dpage.experiments.augmentation.conditions import Replayed, Row
-from dpage.experiments.specs import target_spec
-from dpage.experiments.stages import augmentation_report, augmentation_rewrites, augmentation_scores
+from dpage.experiments.augmentation.conditions import Row, StoredRewrites
 from dpage.files import checksum, write_json
 
 STORED = Path(__file__).parents[2] / "stored"
@@ -34,14 +33,14 @@ def table(path):
     return list(csv.DictReader(Path(path).read_text().splitlines()))
 
 
-def test_the_target_rewrites_each_text_once_and_adds_equally(section, planned, run, monkeypatch):
+def test_the_target_rewrites_each_text_once_and_adds_equally(section, planned, monkeypatch):
     model = scripted(checked=True)
-    monkeypatch.setattr(augmentation_rewrites, "load", lambda _: model)
-    monkeypatch.setattr(augmentation_scores, "embeddings", intents.hashes)
+    monkeypatch.setattr(steps, "load", lambda _: model)
+    monkeypatch.setattr(steps, "embeddings", intents.hashes)
     plan = planned(augmentation=section)
-    draws, *parts, _ = (run(plan, job) for job in plan.jobs_of("augmentation"))
-    run(plan, plan.last_jobs["augmentation"], **target_spec(plan, "augmentation"))
-    assert planned(augmentation=section).why_report("augmentation") is None
+    make(plan, "augmentation")
+    draws, *parts, _, _ = map(plan.folder, plan.jobs_of("augmentation"))
+    assert planned(augmentation=section).why_publish("augmentation") is None
 
     data = read(draws / "draws.json")
     drawn = {text for rows in data["draws"] for text, _ in rows}
@@ -59,7 +58,7 @@ def test_the_target_rewrites_each_text_once_and_adds_equally(section, planned, r
 
 def test_a_file_counts_by_its_content_and_a_model_by_its_weights(section, planned):
     def fingerprint(**changes):
-        return planned(augmentation=section | changes).last_jobs["augmentation"].fingerprint
+        return planned(augmentation=section | changes).results["augmentation"].fingerprint
 
     first, url = fingerprint(), section["train"]["url"]
     assert fingerprint(train={"url": url, "sha256": checksum(Path("train.csv"))}) == first
@@ -70,7 +69,7 @@ def test_a_file_counts_by_its_content_and_a_model_by_its_weights(section, planne
     assert fingerprint() != first
 
 
-def test_bad_input_is_named(section, planned, run):
+def test_bad_input_is_named(section, planned):
     with pytest.raises(DpageError, match=r"params\.yaml: augmentation: acme/model: no such folder"):
         planned(augmentation=section | {"paraphraser": "acme/model"}).jobs_of("augmentation")
     plan = planned(augmentation=section | {"examples": [9]})
@@ -83,7 +82,7 @@ def test_replayed_rewrites_give_what_a_user_gets(label, count):
     rows = [Row("lost my card", "card"), Row("send some cash", "cash")]
     model = scripted({"lost my card": ["card is lost", "wrong card", "send the cash"]}, True)
     users = dpage.augment(model, pd.DataFrame(rows), "text", label=label).query("dpage_pattern > 0")
-    replayed = Replayed(model.patterns, model.stream([row.text for row in rows]))
+    replayed = StoredRewrites(model.patterns, model.stream([row.text for row in rows]))
     added = conditions.reworded(rows, replayed, by_label=bool(label))
     assert added == list(zip(users.text, users.label, strict=True)) and len(added) == count
 
@@ -118,7 +117,7 @@ def test_the_gain_is_paired_and_over_the_best_baseline():
     facts = {"option": "", "c": 1, "held_out": 0, "added": [0]}
     own = {name: facts | {"accuracy": accuracy} for name, accuracy in scores.items()}
     write_json(Path("s/scores.json"), [{"classifier": "x", "examples": 5, "conditions": own}])
-    augmentation_report.run(Path(), "s")
+    steps.report(Path("augmentation"), Path("s"))
     (row,) = table("augmentation/gains.csv")
     assert row["best_baseline"] == "repetition"
     gain = [float(row[key]) for key in ("gain_low", "gain", "gain_high")]

@@ -4,7 +4,7 @@ import pytest
 
 from dpage.config.settings import Decoding
 from dpage.experiments.paper.baselines.reranked_beam import reranked
-from dpage.experiments.stages import curve, decode
+from dpage.experiments.paper.steps import curve, decode
 from dpage.metrics import agreement
 from dpage.models.base import Candidate
 
@@ -30,11 +30,11 @@ def test_agreement_never_comes_from_a_search_that_forbids_it(planned, target):
     searches = [job.arguments.get("alone") for job in plan.jobs_of(target)]
     searches = [job.arguments for job in searches if job]
     assert {one.get("separately", False) for one in searches} == {False, True}
-    assert all(one.get("separately") or not one["decoding"]["distinct"] for one in searches)
+    assert all(one.get("separately") or not one["distinct"] for one in searches)
 
 
 def test_a_beam_has_one_best_and_samples_are_drawn_apart(planned):
-    systems = planned().last_jobs["comparison"].arguments["systems"]
+    systems = planned().results["comparison"].last_jobs[0].inputs[0].arguments["systems"]
     picks = {one["name"]: one["folder"].arguments["alone_picks"] for one in systems}
     assert picks["Beam-4 distinct"] == picks["DiverseBeam-4"] == [(0, 0)] * 4
     assert picks["Sampling-4"] == [(0, rank) for rank in range(4)]
@@ -48,11 +48,13 @@ def test_an_ablation_that_samples_is_asked_alone_as_sampling_is(planned):
 
 def test_contrast_on_a_model_without_patterns_is_no_ablation(planned):
     plan = planned(ablations={"idle": {"parent": "Beam-4", "decoding": {"contrast": 3}}})
-    assert "changes nothing" in plan.refusals["ablations"]
+    assert "changes nothing" in str(plan.results["ablations"].refusal)
 
 
 def test_the_curves_are_of_unseen_sources(planned):
-    curves = planned(preset="paper").last_jobs["comparison"].arguments["curves"]
+    curves = (
+        planned(preset="paper").results["comparison"].last_jobs[0].inputs[0].arguments["curves"]
+    )
     assert {curve["corpus"] for curve in curves} == {"meteor-sources"}
 
 
@@ -73,7 +75,7 @@ def test_only_a_separate_decoding_lets_equal_patterns_agree(tiny):
 
 def test_the_chosen_contrast_is_on_its_curve_and_changes_no_other_search(planned, names):
     plan = planned(contrast=2.5)
-    curves = [job.arguments for job in plan.jobs_of("comparison") if job.stage == "curve"]
+    curves = [job.arguments for job in plan.jobs_of("comparison") if job.stage.name == "curve"]
     assert {2.5 in one["values"] for one in curves if one["knob"] == "contrast"} == {True}
     assert len(names(plan, "decode") - names(planned(), "decode")) == 1
 
@@ -81,6 +83,6 @@ def test_the_chosen_contrast_is_on_its_curve_and_changes_no_other_search(planned
 def test_a_sweep_case_may_have_its_own_seeds_and_training(planned):
     case = {"tasks": ["small-sub"], "seed_offset": 76, "training": {"epochs": 13}}
     jobs = planned(sweeps={"cases": {"mine": case}}).jobs_of("sweeps")
-    settings = [job.arguments["settings"] for job in jobs if job.stage == "train"]
+    settings = [job.settings for job in jobs if job.stage.name == "train_model"]
     assert [one["epochs"] for one in settings if one["seed"] == 77] == [13]
     assert sum(one["epochs"] == 13 for one in settings) == 1

@@ -8,61 +8,58 @@ import pytest
 from dpage import DpageError
 from dpage.config.settings import FOR_USERS, PLUS, Training
 from dpage.experiments.explain import explain
-from dpage.experiments.paper import planner as setup
-from dpage.experiments.paper.targets import TARGETS
-from dpage.experiments.stages import STAGES
+from dpage.experiments.paper import planner, stages
+from dpage.experiments.plan import load_plan
+from dpage.rewriting import checked
+
+RELEASED = Path(__file__).parents[2] / "stored/params-0.3.yaml"
 
 
 def labels(names):
     return sorted(name.rpartition("-")[0] for name in names)
 
 
-def as_released(plan):
-    """Its jobs, less those of the sweep of reordering, which now has settings of its own."""
-    return {key for key, job in plan.jobs.items() if not job.label.startswith("small-order/")}
-
-
 @pytest.mark.parametrize(("preset", "models"), [("quick", 17), ("large", 17), ("paper", 28)])
-def test_each_preset_plans_the_jobs_that_the_released_file_does(planned, names, preset, models):
+def test_each_preset_plans_the_papers_models(planned, names, preset, models):
     plan = planned(preset=preset)
-    assert len(names(plan, "train")) == models
-    released = planned("released", preset=preset)  # which has no section for a later target
-    ours = {job.fingerprint for target in released.last_jobs for job in plan.jobs_of(target)}
-    assert as_released(released) <= ours
-    assert names(plan, "score") == names(released, "score")
+    assert len(names(plan, "train_model")) == models
     params = plan.params
     assert {params.data[name].split for name in params.comparison.seeds} == {"pairs", "sources"}
 
 
-def test_smoke_plans_the_released_all_and_nothing_large_or_remote(planned, names):
+def test_the_released_params_load_and_find_the_models_that_they_trained(names):
+    models = names(load_plan({"preset": "smoke"}, RELEASED), "train_model")
+    assert {"models/syn-sub/dpage-5-2ee734db3984", "models/toy/dpage-plus-4-e8a9f713240d"} < models
+
+
+def test_smoke_plans_nothing_large_or_remote(planned):
     plan = planned()
-    assert names(plan, "score") == names(planned("released"), "score")
-    downloading = {"ready", "english", "pretrained", "augmentation"}
-    assert plan.last_jobs.keys() == TARGETS.keys() - downloading
+    refused = {name for name, results in plan.results.items() if results.refusal}
+    assert refused == {"ready", "english", "pretrained", "augmentation"}
     for job in plan.jobs.values():
-        values = job.chosen.values
-        assert not job.arguments.get("source") and not values.get("meaning")
-        assert job.stage != "data" or (values["train"] or values["sources"]) <= 300
-        assert job.stage != "train" or values["hidden"] <= 64
+        values = job.settings
+        assert not values.get("source") and not values.get("meaning")
+        assert job.stage.folder != "data" or (values["train"] or values["sources"]) <= 300
+        assert not job.stage.trains or values["hidden"] <= 64
 
 
 def test_one_more_k_adds_one_model_for_each_real_corpus(planned, names):
-    before = names(planned(preset="paper"), "train")
-    after = names(planned(preset="paper", patterns=[2, 3, 4, 8]), "train")
+    before = names(planned(preset="paper"), "train_model")
+    after = names(planned(preset="paper", patterns=[2, 3, 4, 8]), "train_model")
     assert before < after
     assert labels(after - before) == ["models/paralex/dpage-3", "models/ppdb/dpage-3"]
-    assert planned(preset="paper", config={"patterns": [2]}).params.patterns == [2]
+    assert planned(preset="paper", config={"patterns": [2]}).params.ks == [2]
 
 
 def test_the_comparison_and_ablations_reuse_the_models_of_all(planned, names):
     plan = planned()
-    assert len(names(plan, "train", "comparison") & names(plan, "train")) == 3
-    assert len(names(plan, "train", "ablations") & names(plan, "train")) == 1
+    assert len(names(plan, "train_model", "comparison") & names(plan, "train_model")) == 3
+    assert len(names(plan, "train_model", "ablations") & names(plan, "train_model")) == 1
 
 
 def test_a_sweep_may_have_tasks_of_its_own(planned, names):
     own = planned(sweeps={"cases": {"mine": {"tasks": ["syn-sub"]}}})
-    added = names(own, "train", "sweeps") - names(planned(), "train", "sweeps")
+    added = names(own, "train_model", "sweeps") - names(planned(), "train_model", "sweeps")
     assert labels(added) == ["models/syn-sub/dpage-plus-5"]
 
 
@@ -74,8 +71,8 @@ def test_an_ablation_may_stand_before_its_parent(planned):
     }
     jobs = planned(ablations=chain).jobs_of("ablations")
     search = next(job for job in jobs if job.label == "toy/c").arguments["outputs"]
-    model = search.arguments["model"].chosen.values
-    assert (search.chosen.values["beam"], model["epochs"], model["clip"]) == (3, 7, 1)
+    model = search.arguments["model"].settings
+    assert (search.settings["beam"], model["epochs"], model["clip"]) == (3, 7, 1)
 
 
 @pytest.mark.parametrize(
@@ -105,14 +102,25 @@ def test_a_missing_text_of_english_stops_only_that_target(planned, english_texts
 
 def test_english_scores_its_last_round_and_ready_trains_nothing(planned, english_texts):
     def scored(**changes):
-        report = planned(preset="quick", **changes).last_jobs["english"]
+        report = planned(preset="quick", **changes).results["english"].last_jobs[0]
         return report.arguments["outputs"].arguments["model"]
 
     second, first = scored(), scored(english={"corrections": None})
-    assert (second.stage, first.stage) == ("english_corrections", "english_model")
+    assert (second.stage.name, first.stage.name) == ("english_corrections", "english_model")
     assert second.arguments["model"].fingerprint == first.fingerprint
-    stages = {job.stage for job in planned(preset="quick").jobs_of("ready")}
-    assert stages == {"english_outputs"}
+    used = {job.stage.name for job in planned(preset="quick").jobs_of("ready")}
+    assert used == {"english_outputs", "english_report"}
+
+
+def test_a_weight_of_the_choice_among_rewrites_renames_their_jobs(
+    planned, english_texts, monkeypatch
+):
+    before = planned(preset="quick")
+    weight = next(name for name, value in vars(checked).items() if isinstance(value, float))
+    monkeypatch.setattr(checked, weight, 0.123)
+    new = [job for key, job in planned(preset="quick").jobs.items() if key not in before.jobs]
+    assert {"english_outputs", "augmentation_rewrites"} < {job.stage.name for job in new}
+    assert not any(job.stage.trains for job in new)
 
 
 @pytest.mark.parametrize(("key", "value"), [("rank", 8), ("adapts", "other")])
@@ -124,7 +132,8 @@ def test_the_second_round_of_english_keeps_its_shape(planned, key, value):
 @pytest.mark.parametrize(("recipe", "at_scale"), [({}, True), ({"hidden": 16}, False)])
 def test_only_the_published_settings_are_the_papers_scale(planned, recipe, at_scale):
     plan = planned(preset="paper", recipes={"paper": recipe})
-    assert plan.last_jobs["all"].arguments["corpora"]["ppdb"]["paper_scale"] == at_scale
+    (gather,) = (job for job in plan.jobs_of("all") if job.stage is stages.GATHER)
+    assert gather.arguments["corpora"]["ppdb"]["paper_scale"] == at_scale
 
 
 def test_the_study_measures_what_users_get_and_the_published_defaults(planned):
@@ -135,18 +144,15 @@ def test_the_study_measures_what_users_get_and_the_published_defaults(planned):
 
 
 def test_the_fast_recipe_is_at_full_size_where_a_preset_gives_no_sizes(planned):
-    ours, released = (
-        planned(file, config={"preset": "paper", "recipe": "fast"})
-        for file in ("shipped", "released")
-    )
-    assert as_released(released) <= ours.jobs.keys()
+    jobs = planned(config={"preset": "paper", "recipe": "fast"}).jobs_of("all")
+    assert {job.settings["hidden"] for job in jobs if job.stage.trains} == {512}
 
 
 def test_a_users_file_counts_by_its_content_and_format_but_not_its_name(planned, names):
     def models(name, text):
         Path(name).write_text(text)
         return names(
-            planned(corpora=["own"], data={"own": {"kind": "file", "path": name}}), "train"
+            planned(corpora=["own"], data={"own": {"kind": "file", "path": name}}), "train_model"
         )
 
     first = models("a.tsv", "a\tb\n")
@@ -167,31 +173,25 @@ def test_a_new_setting_at_its_default_renames_no_job(planned, monkeypatch):
         novelty: int = 0
 
     before = planned().jobs.keys()
-    monkeypatch.setattr(setup, "Training", Later)
+    monkeypatch.setattr(planner, "Training", Later)
     assert planned().jobs.keys() == before
 
 
 def test_a_revision_renames_its_stages_jobs_and_those_after_them(planned, names, monkeypatch):
     before = planned()
-    stages = ("data", "train", "decode", "score")
-    old = [names(before, stage) for stage in stages]
-    monkeypatch.setitem(STAGES, "decode", replace(STAGES["decode"], revision=999))
-    kept = [names(planned(), stage) & jobs for stage, jobs in zip(stages, old, strict=True)]
+    chain = ("split_corpus", "train_model", "decode", "score")
+    old = [names(before, stage) for stage in chain]
+    monkeypatch.setattr(stages, "DECODE", replace(stages.DECODE, revision=999))
+    kept = [names(planned(), stage) & jobs for stage, jobs in zip(chain, old, strict=True)]
     assert kept[:2] == old[:2]
     assert not kept[2] and labels(kept[3]) == ["scores/toy/copy"]
 
 
-def test_the_plan_says_where_each_setting_comes_from(planned):
+def test_the_plan_shows_each_jobs_settings(planned):
     plan = planned(training={"clip": 2}, config={"training": {"patience": 3}})
     text = "\n".join(explain(plan, ["all"]))
     job = text.partition("jobs/models/toy/dpage-plus-4-")[2].partition("\njobs/")[0]
-    sources = dict(line.split(": ") for line in job.splitlines()[1:])
     assert "will run: not made yet" in job
-    assert "epochs=2" in sources["  from presets.smoke.sizes.real"]
-    assert "optimiser=adam" in sources["  from recipes.fast"]
-    assert "lexicon=2.0" in sources["  from plus"]
-    assert sources["  from training"] == "clip=2.0"
-    assert sources["  from --config training"] == "patience=3"
-    assert "not used by this preset: recipes.paper, data.meteor," in text
+    assert {"epochs=2", "optimiser=adam", "lexicon=2.0", "clip=2.0", "patience=3"} < {*job.split()}
     with pytest.raises(DpageError, match="sweep is not a target; try all, "):
         list(explain(plan, ["sweep"]))

@@ -4,19 +4,11 @@ from pathlib import Path
 import pytest
 
 from dpage.errors import DpageError
+from dpage.experiments.pretrained.choice import filled
 from dpage.experiments.pretrained.tables import NAMES, System, compared
-from dpage.experiments.stages.pretrained_outputs import filled
 from dpage.files import write_bytes
 from dpage.models.base import Candidate
 from dpage.rewriting.meaning import check
-
-
-def test_without_quora_it_says_how_to_get_it_and_its_results_stand(planned):
-    write_bytes(Path("results/quick/pretrained/systems.csv"), b"committed")
-    plan = planned(preset="quick")
-    assert plan.out_of_date("pretrained") is None
-    with pytest.raises(DpageError, match=r"quora/train.tsv.gz: no such file.*Paraphrasing-Data"):
-        plan.jobs_of("pretrained")
 
 
 def test_a_new_judge_runs_only_the_choice_again(planned, monkeypatch):
@@ -27,8 +19,8 @@ def test_a_new_judge_runs_only_the_choice_again(planned, monkeypatch):
     jobs = []
     for weights in (b"old", b"new"):
         write_bytes(Path("judge/weights.safetensors"), weights)
-        jobs.append({(j.stage, j.name) for j in planned(preset="quick").jobs_of("pretrained")})
-    assert [stage for stage, _ in jobs[1] - jobs[0]] == ["pretrained_outputs"]
+        jobs.append({(j.stage.name, j.name) for j in planned(preset="quick").jobs_of("pretrained")})
+    assert {stage for stage, _ in jobs[1] - jobs[0]} == {"pretrained_outputs", "pretrained_report"}
 
 
 def test_a_longer_training_serves_the_whole_test_alone(planned):
@@ -38,7 +30,7 @@ def test_a_longer_training_serves_the_whole_test_alone(planned):
         {job.name: job for job in planned(preset="quick", pretrained=own).jobs_of("pretrained")}
         for own in ({}, {"whole_test_pairs": 9000})
     )
-    model, search, _ = (job for name, job in long.items() if name not in short)
+    model, search, *_ = (job for name, job in long.items() if name not in short)
     assert (model.arguments["pairs"], search.inputs) == (9000, [model])
     assert "whole" in search.label
 

@@ -6,6 +6,9 @@ from dataclasses import asdict, replace
 import pytest
 
 from dpage.experiments.paper.identity import BEAM, COPY, DPAGE, NOISE, PLUS, SEQ2SEQ, VAE, Identity
+from dpage.experiments.paper.measurements import MEASUREMENTS
+from dpage.experiments.paper.steps.tables import tables
+from dpage.files import write_json
 
 # Mean BLEU, pairwise BLEU and JD. Noise and VAE all but coincide, as they do in real runs.
 KINDS = {
@@ -170,3 +173,19 @@ def fake_study(
 @pytest.fixture(scope="session")
 def fake():
     return fake_study
+
+
+@pytest.fixture(scope="session")
+def written(tmp_path_factory):
+    """Runs the stage `tables`, and any others named, on measurements."""
+
+    def write(measurements, target, *more):
+        out = tmp_path_factory.mktemp(target)
+        write_json(
+            measured := out.with_suffix(".in") / MEASUREMENTS, measurements | {"target": target}
+        )
+        for stage in (tables, *more):
+            stage(out, measured.parent)
+        return out
+
+    return write

@@ -2,12 +2,12 @@
 
 import pytest
 
-from dpage.experiments.paper import report
-from dpage.experiments.paper.report.measurements import Curve, Study
-from dpage.experiments.paper.report.page.answer import answer
-from dpage.experiments.paper.report.page.exhibits import of_table
-from dpage.experiments.paper.report.tables.aims import aims, lowest_pairwise
-from dpage.experiments.paper.report.tables.curves import curves
+from dpage.experiments.paper.measurements import Curve, Study
+from dpage.experiments.paper.page.answer import answer
+from dpage.experiments.paper.page.exhibits import of_table
+from dpage.experiments.paper.steps.tables import TABLES
+from dpage.experiments.paper.tables.aims import aims, lowest_pairwise
+from dpage.experiments.paper.tables.curves import curves
 
 GOOD = {"agreement": 0.08, "cut_or_padded": 0.05, "pairwise_bleu": 0.2, "ibleu": 0.4}
 
@@ -67,7 +67,7 @@ def test_a_curve_is_read_between_its_points_and_never_beyond_them(ibleu, lowest)
     ],
 )
 def test_the_answer_tells_of_the_strongest_baseline(study, rival, words):
-    tables = {name: report.TABLES[name] for name in ("target", "evidence")} | {"aims": aims}
+    tables = {name: TABLES["all"][name] for name in ("target", "evidence")} | {"aims": aims}
     exhibits = {name: of_table(name, build(study(rival))) for name, build in tables.items()}
     assert words in answer({"comparison": exhibits}, 4).sentence
 

@@ -1,16 +1,17 @@
 """report.html in the Chromium that is on PATH, laid out as under `paper`, with two corpora."""
 
 import shutil
+from base64 import b64encode
 from io import BytesIO
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from dpage.experiments.paper import report
-from dpage.experiments.paper.report.measurements import Study
-from dpage.experiments.paper.report.page import page
-from dpage.experiments.tables.table import as_files
+from dpage.experiments.paper.measurements import Study
+from dpage.experiments.paper.page import report
+from dpage.experiments.paper.page.exhibits import of_figure, of_table
+from dpage.experiments.paper.steps.tables import TABLES
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 LAPTOP, PHONE = 1280, 390
@@ -30,15 +31,17 @@ def tables(fake):
             sample["source"] = "well , what 's it for ?"
             sample["paraphrases"][0] = "what 's that for"
     study = Study.read(measurements)
-    return study, {name: build(study) for name, build in report.TABLES.items()}
+    return study, {name: build(study) for name, build in TABLES["all"].items()}
 
 
 @pytest.fixture(scope="module")
 def opened(tables, tmp_path_factory):
     png, path = BytesIO(), tmp_path_factory.mktemp("page") / "report.html"
     Image.new("1", (1350, 600)).save(png, "png")
-    images = dict.fromkeys([*report.FIGURES, "losses"], png.getvalue())
-    path.write_text(page(*tables, images, {}), "utf-8")
+    own = {name: of_table(name, table) for name, table in tables[1].items()}
+    for stem in ("figure1", "figure2", "tradeoff", "losses"):
+        own[f"{stem}.png"] = of_figure(stem, b64encode(png.getvalue()).decode(), tables[0])
+    path.write_text(report(tables[0], {"all": own}, {}), "utf-8")
     flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
@@ -81,7 +84,7 @@ def test_a_claim_leads_to_its_table_which_can_be_taken_away(visit, tables):
     for name, extension in {"CSV": "csv", "LaTeX": "tex"}.items():
         with tab.expect_download() as download:
             tab.locator("#table03").get_by_role("link", name=name).click()
-        expected = as_files(tables[1]["table03"], "table03")[extension]
+        expected = of_table("table03", tables[1]["table03"]).files[extension]
         assert download.value.suggested_filename == f"table03.{extension}"
         assert download.value.path().read_text("utf-8") == expected
     tab.locator("#tradeoff").get_by_label("Enlarge").check()

@@ -6,7 +6,8 @@ import io
 import pytest
 
 from dpage.experiments.tables import escape
-from dpage.experiments.tables.table import Panel, Table, to_csv, to_markdown
+from dpage.experiments.tables.files import to_csv, to_markdown
+from dpage.experiments.tables.table import Panel, Table
 
 
 def table_of(text):

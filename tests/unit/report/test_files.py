@@ -9,14 +9,17 @@ from itertools import combinations
 
 import pytest
 
-from dpage.experiments.paper import report
-from dpage.experiments.paper.report.figures import canvas
-from dpage.experiments.paper.report.figures.architecture import architecture
-from dpage.experiments.paper.report.figures.tradeoff import tradeoff
-from dpage.experiments.paper.report.figures.training import shares
-from dpage.experiments.paper.report.measurements import Study
-from dpage.experiments.paper.report.page.samples import changes
-from dpage.experiments.tables.table import Panel, Table, as_files
+from dpage.experiments.paper.figures import canvas
+from dpage.experiments.paper.figures.architecture import architecture
+from dpage.experiments.paper.figures.tradeoff import tradeoff
+from dpage.experiments.paper.figures.training import shares
+from dpage.experiments.paper.measurements import Study
+from dpage.experiments.paper.page.samples import changes
+from dpage.experiments.paper.steps.figures import figures
+from dpage.experiments.paper.steps.page import page as write_page
+from dpage.experiments.paper.steps.tables import TABLES
+from dpage.experiments.tables.files import write_tables
+from dpage.experiments.tables.table import Panel, Table
 
 MARKUP = '</script><img src=x onerror="f()"> {{ 1 + 1 }} <!-- &amp;'
 CORPUS = r'my "$\oops$" <i>pairs'
@@ -43,27 +46,33 @@ def measured(fake):
         for sample in system["samples"][:1]:
             sample.update(source=MARKUP, references=[MARKUP])
             sample["paraphrases"][0] = f"new {MARKUP}"
-    table = Table(MARKUP, MARKUP, [], panels=[Panel("Swept", ["Task"], [[MARKUP]])])
-    files = {f"a.{extension}": text for extension, text in as_files(table, "a").items()}
-    study["sections"] = {"mine": files | {"a.png": "AAAA"}, "sweeps": MARKUP, "translators": None}
     return study
 
 
 @pytest.fixture(scope="module")
-def results(measured, tmp_path_factory):
-    out = tmp_path_factory.mktemp("results")
-    report.write_paper(measured, out)
+def results(measured, written, tmp_path_factory):
+    out, mine = written(measured, "all", figures), tmp_path_factory.mktemp("mine")
+    table = Table(MARKUP, MARKUP, [], panels=[Panel("Swept", ["Task"], [[MARKUP]])])
+    write_tables({"a": table}, mine)
+    (mine / "a.png").write_bytes(b"a figure")
+    sections = {"mine": {"folder": str(mine)}, "sweeps": {"out_of_date": MARKUP}, "translators": {}}
+    write_page(out, out.with_suffix(".in"), out, out, sections)
     return out
 
 
 def test_every_file_is_written_even_with_no_synthetic_corpus(results):
     tables = [f"table{number:02}" for number in range(1, 13)]
     tables += ["evidence", "decoders", "corpora", "claims", "target", "confusion_plus"]
-    figures = ["figure1", "figure2", "tradeoff"]
+    drawn = ["figure1", "figure2", "tradeoff", "losses"]
     expected = {f"tables/{name}.{kind}" for name in tables for kind in ("csv", "md", "tex")}
-    expected |= {f"figures/{name}.{kind}" for name in figures for kind in ("png", "pdf")}
+    expected |= {f"figures/{name}.{kind}" for name in drawn for kind in ("png", "pdf")}
     written = {path.relative_to(results).as_posix() for path in results.rglob("*.*")}
-    assert written == expected | {"report.html", "metrics.json"}
+    assert written == expected | {
+        "report.html",
+        "metrics.json",
+        "headline.json",
+        "tables/tables.json",
+    }
     metrics = json.loads((results / "metrics.json").read_text(encoding="utf-8"))
     assert metrics[CORPUS]["D-PAGE+3"]["bleu"] == pytest.approx(0.315, abs=0.004)
 
@@ -107,17 +116,15 @@ def test_changed_words_are_marked():
     assert changes("i am pleased to", "am very happy to") == expected
 
 
-def test_the_same_numbers_give_the_same_bytes(measured, results, tmp_path):
-    report.write_comparison(measured, tmp_path)
-    written = {path.name: path.read_bytes() for path in (tmp_path / "comparison").iterdir()}
-    assert len(written) == 6 * 3 + 2 * 2 + 1
-    assert written.pop("section.html").decode().count("<figure ") == 6
-    shared = {name for name in written if not name.startswith(("aims.", "curves."))}
-    assert all(written[name] == next(results.glob(f"*/{name}")).read_bytes() for name in shared)
-    report.write_comparison(measured, tmp_path / "again")
-    again = tmp_path / "again/comparison"
-    assert all(written[name] == (again / name).read_bytes() for name in written.keys() - shared)
-    assert b"CreationDate" not in written["tradeoff.pdf"]
+def test_the_same_numbers_give_the_same_bytes(measured, results, written):
+    out = written(measured, "comparison", figures)
+    assert (out / "section.html").read_text("utf-8").count("<figure ") == 6
+    shared = [*out.glob("evidence.*"), *out.glob("tradeoff.*")]
+    assert len(shared) == 5
+    assert all(
+        one.read_bytes() == next(results.glob(f"*/{one.name}")).read_bytes() for one in shared
+    )
+    assert b"CreationDate" not in (out / "tradeoff.pdf").read_bytes()
 
 
 def test_a_comparison_needs_no_seq2seq_and_shows_a_baseline_of_any_kind(fake):
@@ -127,7 +134,7 @@ def test_a_comparison_needs_no_seq2seq_and_shows_a_baseline_of_any_kind(fake):
         if system["identity"]["kind"] == "Sampling":
             system["identity"]["kind"] = "Mine"
     study = Study.read(measurements | {"systems": systems})
-    assert all(report.TABLES[name](study).panels for name in ("target", "evidence", "decoders"))
+    assert all(TABLES["all"][name](study).panels for name in ("target", "evidence", "decoders"))
     with canvas.style():
         for axes in tradeoff(study).axes:
             assert "Mine-4" in [text.get_text() for text in axes.texts]
@@ -178,5 +185,6 @@ def test_figure_2_has_batches_and_epochs_for_every_k_and_corpus(fake):
 
 
 def test_reports_start_without_torch():
-    code = "import sys, dpage.experiments.paper.report; sys.exit('torch' in sys.modules)"
+    modules = "dpage.experiments.paper.steps.page, dpage.experiments.workflow"
+    code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -2,11 +2,11 @@
 
 import pytest
 
-from dpage.experiments.paper import report
-from dpage.experiments.paper.report.measurements import Study
-from dpage.experiments.paper.report.page import opening
-from dpage.experiments.paper.report.page.answer import answer
-from dpage.experiments.paper.report.page.exhibits import of_figure, of_table
+from dpage.experiments.paper.measurements import Study
+from dpage.experiments.paper.page import opening
+from dpage.experiments.paper.page.answer import answer
+from dpage.experiments.paper.page.exhibits import of_figure, of_table
+from dpage.experiments.paper.steps.tables import TABLES
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def trial(fake):
             versus = {key: {"interval": [gap - noise, gap + noise]} for key, gap in gaps.items()}
             system["metrics"] |= {"items": items, "versus": versus if noise else None}
         read = Study.read(study)
-        return {name: of_table(name, report.TABLES[name](read)) for name in ("target", "evidence")}
+        return {name: of_table(name, TABLES["all"][name](read)) for name in ("target", "evidence")}
 
     return build
 

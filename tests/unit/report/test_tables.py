@@ -6,23 +6,16 @@ from statistics import fmean, stdev
 
 import pytest
 
-from dpage.experiments.paper import report
-from dpage.experiments.paper.report.measurements import Study
-from dpage.experiments.tables.table import (
-    Bold,
-    Panel,
-    Table,
-    from_markdown,
-    to_csv,
-    to_latex,
-    to_markdown,
-)
+from dpage.experiments.paper.measurements import Study
+from dpage.experiments.paper.steps.tables import TABLES
+from dpage.experiments.tables.files import read_tables, to_csv, to_latex, to_markdown, write_tables
+from dpage.experiments.tables.table import Bold, Panel, Table
 
 PAPER_TABLES = [f"table{number:02}" for number in range(1, 13)]
 
 
 def build(measurements, name):
-    return report.TABLES[name](Study.read(measurements))
+    return TABLES["all"][name](Study.read(measurements))
 
 
 def rows(measurements, name, **where):
@@ -147,11 +140,12 @@ def test_one_seed_on_two_processors_has_two_labels(fake):
 
 
 @pytest.mark.parametrize("text", ["plain", r"a|b \| *c* **d.** &amp; <i> http://e `f` \\", "-"])
-def test_a_table_comes_back_from_its_markdown(text):
+def test_a_table_comes_back_from_its_data(text, tmp_path):
     cells = [[[text], [Bold(text), f" {text}"], []], [["long " * 12 + text], ["1"], ["2"]]]
     panels = [Panel(text, [text, "b", "c"], cells, "prr"), Panel("", ["a"], [[["x"]]], "l")]
     table = Table(text, text, [], panels=panels, notes=[text, "more"])
-    found = from_markdown(to_markdown(table, "name"))
+    write_tables({"name": table}, tmp_path)
+    found = read_tables(tmp_path)["name"]
     assert found == table
     assert [type(piece) for piece in found.panels[0].rows[0][1]] == [Bold, str]
 
@@ -195,7 +189,7 @@ def test_odd_lists_of_k(fake, ks):
     assert [row["system"] for row in rows(study, "table01", corpus="ppdb", decoder=1)] == names
     assert len(rows(study, "table05", corpus="ppdb")) == 4 * ks[0]
     assert to_csv(build(study, "table08")).count("\n") == 1
-    for name in report.TABLES:
+    for name in TABLES["all"]:
         table = build(study, name)
         assert all(len(row) == len(table.columns) for row in table.rows)
         assert to_latex(table, name).count(r"\toprule") == len(table.panels)
@@ -211,62 +205,62 @@ def test_odd_lists_of_k(fake, ks):
         (None, 100, ""),
     ],
 )
-def test_sweeps_count_the_seeds_with_every_pattern(fake, tmp_path, target, items, verdict):
+def test_sweeps_count_the_seeds_with_every_pattern(fake, written, target, items, verdict):
     study = fake(real=(), synthetic=("syn-sub",), seeds=(1, 2, 3))
     for system in study["systems"]:
         system |= {"sweep": "all-targets", "task": "syn-sub", "target": target}
         system["metrics"]["items"] = items
     unlucky = metrics(study, "D-PAGE+5")[1]
     unlucky["recovered"], unlucky["confusion"][4][4] = 4, 0.75
-    report.write_sweeps(study, tmp_path)
-    row = read(tmp_path / "sweeps/sweeps.csv")[-1]
+    out = written(study, "sweeps")
+    row = read(out / "sweeps.csv")[-1]
     assert (row["model"], row["recovered"], row["seeds_with_all"]) == ("D-PAGE+5", "5 4 5", "2")
     assert (row["lowest_best_bleu"], row["verdict"]) == ("0.75", verdict)
 
 
-def test_an_ablation_stands_beside_its_parent(fake, tmp_path):
+def test_an_ablation_stands_beside_its_parent(fake, written):
     study = fake(synthetic=())
     ablate(study, "D-PAGE-2", "feeding")
     overrides = {"input_feeding": True}
     study["ablations"] = [{"name": "feeding", "parent": "D-PAGE-4", "overrides": overrides}]
-    report.write_ablations(study, tmp_path)
-    (row,) = read(tmp_path / "ablations/ablations.csv")
+    out = written(study, "ablations")
+    (row,) = read(out / "ablations.csv")
     ours, parent = (fmean(metrics(study, name)[0]["bleu"]) for name in ("feeding", "D-PAGE-4"))
     assert float(row["bleu_difference"]) == ours - parent
     assert (row["seconds_difference"], row["overrides"]) == ("-40.0", "input_feeding=true")
-    assert "−40.0 s" in (tmp_path / "ablations/ablations.md").read_text(encoding="utf-8")
+    assert "−40.0 s" in (out / "ablations.md").read_text(encoding="utf-8")
 
 
-def test_an_ablation_shows_how_its_seeds_disagree(fake, tmp_path):
+def test_an_ablation_shows_how_its_seeds_disagree(fake, written):
     study = fake(synthetic=(), seeds=(1, 2, 3))
     pairs = zip(metrics(study, "D-PAGE+4"), metrics(study, "D-PAGE-4"), strict=True)
     for (ours, parent), gap in zip(pairs, [-0.04, -0.02, 0.09], strict=True):
         ours["bleu"] = [bleu + gap for bleu in parent["bleu"]]
     ablate(study, "D-PAGE+4", "lexicon")
     study["ablations"] = [{"name": "lexicon", "parent": "D-PAGE-4", "overrides": {"lexicon": 2}}]
-    report.write_ablations(study, tmp_path)
-    (row,) = read(tmp_path / "ablations/ablations.csv")
+    out = written(study, "ablations")
+    (row,) = read(out / "ablations.csv")
     assert float(row["bleu_difference_sd"]) == pytest.approx(0.07)
-    assert "+0.010 ± 0.070" in (tmp_path / "ablations/ablations.md").read_text(encoding="utf-8")
+    assert "+0.010 ± 0.070" in (out / "ablations.md").read_text(encoding="utf-8")
 
 
-def test_translators_have_a_mean_and_spread(fake, tmp_path):
+def test_translators_have_a_mean_and_spread(fake, written):
     study = fake(real=("bible",), synthetic=(), seeds=(1, 2, 3))
     for found, accuracy in zip(metrics(study, "D-PAGE-2"), [0.6, 0.7, 0.8], strict=True):
         found["recovery"] = {"accuracy": accuracy, "chance": 0.5, "nmi": 0.3, "counts": [[4, 1]]}
-    report.write_translators(study, tmp_path)
-    assert "70.0% ± 10.0%" in (tmp_path / "translators/translators.md").read_text(encoding="utf-8")
+    out = written(study, "translators")
+    assert "70.0% ± 10.0%" in (out / "translators.md").read_text(encoding="utf-8")
 
 
-def test_translators(fake, tmp_path):
+def test_translators(fake, written):
     study = fake(real=("bible",), synthetic=())
     study["corpora"]["bible"]["stats"]["labels"] = ["asv", "web"]
     recovery = {"accuracy": 0.8, "chance": 0.5, "nmi": 0.3, "counts": [[4, 1], [1, 4]]}
     metrics(study, "D-PAGE-2")[0]["recovery"] = recovery
-    report.write_translators(study, tmp_path)
-    (row,) = read(tmp_path / "translators/translators.csv")
+    out = written(study, "translators")
+    (row,) = read(out / "translators.csv")
     assert list(row.values()) == ["bible", "fast", "D-PAGE-2", "1", "10", "0.8", "0.5", "0.3"]
-    assert "web |" in (tmp_path / "translators/translators.md").read_text(encoding="utf-8")
+    assert "web |" in (out / "translators.md").read_text(encoding="utf-8")
 
 
 def test_a_system_is_known_by_its_record_whatever_its_name_looks_like(fake):

@@ -2,12 +2,12 @@
 
 import pytest
 
+from dpage.experiments.paper import published
+from dpage.experiments.paper.claims import CLAIMS, Results
 from dpage.experiments.paper.identity import BEAM, DPAGE, NOISE, SEQ2SEQ, Identity
-from dpage.experiments.paper.report import published
-from dpage.experiments.paper.report.claims import CLAIMS, Results
-from dpage.experiments.paper.report.measurements import Study
-from dpage.experiments.paper.report.tables.target import target
-from dpage.experiments.paper.report.tables.verdicts import judge, overall
+from dpage.experiments.paper.measurements import Study
+from dpage.experiments.paper.tables.target import target
+from dpage.experiments.paper.tables.verdicts import judge, overall
 
 
 def change(study, name, seed=1, **values):

@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from dpage.experiments.augmentation.conditions import Row
+from dpage.metrics.meaning import embedder
 
 Encode = Callable[[list[str]], Any]  # gives a matrix, with a row for each text
 Features = Callable[[list[str]], tuple[Any, Encode]]  # learns from texts, and gives their matrix
@@ -35,6 +36,17 @@ def tf_idf(texts: list[str]) -> tuple[Any, Encode]:
         analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True, dtype=np.float32
     )
     return vectoriser.fit_transform(texts), vectoriser.transform
+
+
+def embeddings(encoder: str) -> Features:
+    """A sentence encoder's vectors. Each distinct text is read once."""
+    embed, known = embedder(encoder), dict[str, Any]()
+
+    def encode(texts: list[str]) -> Any:
+        known.update(embed(text for text in texts if text not in known))
+        return np.stack([known[text] for text in texts])
+
+    return lambda texts: (encode(texts), encode)
 
 
 def tuned(

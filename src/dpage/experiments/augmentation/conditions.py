@@ -19,7 +19,7 @@ class Row(NamedTuple):
     label: str
 
 
-class Replayed(Paraphraser):
+class StoredRewrites(Paraphraser):
     """Answers with what a real paraphraser gave, so that no text is rewritten twice."""
 
     def __init__(self, patterns: int, found: Iterable[Rewrites]) -> None:

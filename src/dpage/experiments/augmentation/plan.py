@@ -1,78 +1,54 @@
 """`augmentation`: whether `dpage augment` helps a classifier that has few examples."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from dpage.config.rewriting import FOR_USERS, Rewriting
-from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
-from dpage.experiments import manifests
-from dpage.experiments.jobs import Job
-from dpage.experiments.layers import choose
-from dpage.experiments.open_file import OpenFile
-from dpage.experiments.paper.planner import CONTENT
-from dpage.experiments.paper.settings import Params
-from dpage.experiments.target import Target, Unavailable, tables
-from dpage.files import checksum
+from dpage.experiments.augmentation.settings import Params
+from dpage.experiments.experiment import Experiment, Target, Unavailable
+from dpage.experiments.jobs import Job, Stage, checksums
+from dpage.experiments.product import choice_settings
 from dpage.models.layout import CONFIG, WEIGHTS
 from dpage.models.store import local_folder, read_model
-from dpage.rewriting.meaning.check import MeaningCheck
+from dpage.rewriting.meaning.check import SHIPPED
 
-NAME = "augmentation"
-PLACES = ("train", "test", "paraphraser")  # these count by what they hold, wherever that is
+DRAWS = Stage("augmentation_draws", "augmentation.steps:draw", "draws", revision=1, phase="prepare")
+REWRITES = Stage(
+    "augmentation_rewrites", "augmentation.steps:rewrite", "drawn-rewrites", revision=2
+)
+SCORES = Stage("augmentation_scores", "augmentation.steps:classify", "accuracies", revision=2)
+REPORT = Stage(
+    "augmentation_report", "augmentation.steps:report", "augmentation-results", revision=2
+)
 
 
-def plan(params: Params) -> Job:
+def plan(params: Params, others: object) -> list[Job]:
     if not (section := params.augmentation):
-        raise Unavailable(f"params.yaml: the preset {params.preset} has no section {NAME}")
+        raise Unavailable(f"params.yaml: the preset {params.preset} has no section augmentation")
+    files = [section.train, section.test]
     try:
-        files = [_pinned(section.train), _pinned(section.test)]
-        model = _model_files(section.paraphraser)
+        copies = checksums(path for file in files for path in file.local_files())
+        folder = read_model(local_folder(Path(section.paraphraser))).folder  # never goes online
+        # A model's config holds the checksums of its other files.
+        model = checksums([folder / CONFIG, SHIPPED / CONFIG, SHIPPED / WEIGHTS])
     except DpageError as error:
-        raise Unavailable(f"params.yaml: {NAME}: {error}") from None
+        raise Unavailable(f"params.yaml: augmentation: {error}") from None
 
-    def job(stage: str, keys: set[str], content: object = None, **arguments: Any) -> Job:
-        own = section.model_dump(include=keys)
-        found = {CONTENT: manifests.fingerprint(content)} if content else {}
-        decisive = own | arguments | found | dict.fromkeys(PLACES)
-        chosen = choose([(NAME, own), ("the files", found)])
-        label = f"{NAME}-{stage}/{arguments.get('part', stage)}"
-        return Job(f"{NAME}_{stage}", label, own | arguments, chosen, decisive)
-
-    drawing = {"train", "test", "column", "label", "examples", "draws", "held_out", "seed"}
-    draws = job("draws", drawing, [file.sha256 or file.url for file in files])
-    draws = replace(draws, files={one.path: one.sha256 for one in files if one.path and one.sha256})
-    defaults = FOR_USERS | Rewriting().model_dump(include={"min_meaning"})
-    content = [*model.values(), defaults]
-    rewriting = {"paraphraser", "beam", "jobs"}
-    rewrites = [
-        replace(job("rewrites", rewriting, content, draws=draws, part=n), files=model)
-        for n in range(1, section.jobs + 1)
-    ]
-    scoring = {"examples", "seed", "encoder", "c", "swap_rates"}
-    return job("report", set(), scores=job("scores", scoring, draws=draws, rewrites=rewrites))
+    # In a fingerprint, files and models count by what they hold, wherever they are.
+    own = section.model_dump(include={"column", "label", "examples", "draws", "held_out", "seed"})
+    content = [copies[Path(f.path).as_posix()] if f.path else f.sha256 or f.url for f in files]
+    arguments = own | section.model_dump(include={"train", "test"})
+    draws = Job(DRAWS, "augmentation/draws", arguments, own | {"content": content}, copies)
+    rewrites = []
+    for part in range(1, section.jobs + 1):
+        own = {"draws": draws, "beam": section.beam, "jobs": section.jobs, "part": part}
+        key = own | {"model": list(model.values()), "choice": choice_settings()}
+        arguments = own | {"paraphraser": section.paraphraser}
+        rewrites.append(Job(REWRITES, f"augmentation/part{part}", arguments, key, model))
+    own = section.model_dump(include={"examples", "seed", "encoder", "c", "swap_rates"})
+    scores = Job(SCORES, "augmentation/scores", own | {"draws": draws, "rewrites": rewrites})
+    return [Job(REPORT, "augmentation/report", {"scores": scores})]
 
 
-def _pinned(file: OpenFile) -> OpenFile:
-    """A user's copy that has no `sha256` gets that of what it holds now."""
-    if file.path is None or file.sha256:
-        return file
-    return file.model_copy(update={"sha256": checksum(Path(file.path))})
-
-
-def _model_files(name: str) -> dict[str, str]:
-    """The checksums of a paraphraser, and of its judge if it has one."""
-    stored = read_model(local_folder(Path(name)))  # planning never goes online
-    paths = [stored.folder / CONFIG]  # which holds the checksums of its other files
-    if isinstance(stored.settings, FineTuning):
-        paths += [MeaningCheck().folder / file for file in (CONFIG, WEIGHTS)]
-    return {path.as_posix(): checksum(path) for path in paths}
-
-
-TARGET = Target(
-    plan,
-    files=tables(NAME, "gains", "conditions"),
-    keys=(NAME,),
-    stages=tuple(f"{NAME}_{stage}" for stage in ("draws", "rewrites", "scores", "report")),
+EXPERIMENT = Experiment(
+    Params, [DRAWS, REWRITES, SCORES, REPORT], [Target("augmentation", plan, ("augmentation",))]
 )

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, Posit
 
 from dpage.config.base import Config
 from dpage.config.rewriting import Beam, Rewriting
+from dpage.experiments.experiment import SharedParams
 from dpage.experiments.open_file import OpenFile
 
 Rising = AfterValidator(lambda values: sorted(set(values)))
@@ -26,3 +27,7 @@ class Augmentation(Config):
     encoder: str  # of sentences: a name on the Hugging Face hub, or a folder
     c: Annotated[list[PositiveFloat], Field(min_length=1), Rising]  # of logistic regression
     swap_rates: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1), Rising]
+
+
+class Params(SharedParams):
+    augmentation: Augmentation | None = None

@@ -4,43 +4,50 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from dpage.config.rewriting import Rewriting
 from dpage.errors import DpageError
-from dpage.experiments import manifests
 from dpage.experiments.english.corpus import CORRECTIONS, HELD_OUT, PROSE, SPANS, TEST
-from dpage.experiments.english.settings import English
-from dpage.experiments.jobs import Job
-from dpage.experiments.layers import choose
-from dpage.experiments.paper.planner import CONTENT
-from dpage.experiments.paper.settings import Params
-from dpage.experiments.target import Target, Unavailable, tables
-from dpage.files import checksum
+from dpage.experiments.english.settings import English, Params
+from dpage.experiments.experiment import Experiment, Target, Unavailable
+from dpage.experiments.jobs import Job, Stage, checksums
+from dpage.experiments.manifests import fingerprint
+from dpage.experiments.product import choice_settings
 from dpage.models.layout import CONFIG, WEIGHTS
 from dpage.models.store import READY
 from dpage.rewriting.meaning.check import SHIPPED
 
+TRAINING, SCORING = "english.training_steps", "english.scoring_steps"
+PAIRS = Stage("english_pairs", f"{TRAINING}:mine_pairs", "mined", revision=1, phase="prepare")
+MODEL = Stage("english_model", f"{TRAINING}:first_round", "ready-models", revision=1, phase="train")
+SECOND_ROUND = Stage(
+    "english_corrections", f"{TRAINING}:second_round", "corrected-models", revision=1, phase="train"
+)
+JUDGE = Stage("english_judge", f"{TRAINING}:judge", "judges", revision=2, phase="train")
+OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=2)
+REPORT = Stage("english_report", f"{SCORING}:report", "ready-results", revision=3)
 
-def plan(params: Params) -> Job:
+
+def plan_english(params: Params, others: object) -> list[Job]:
     english = _section(params)
     folder = Path(english.folder)
     texts = [*sorted(folder.glob("written/*.tsv")), *(folder / name for name in HELD_OUT)]
     shared = {"folder": english.folder, "valid": english.valid}
-    model = _job("model", texts, shared, settings=english.model)
+    model = _job(MODEL, texts, **shared, settings=english.model)
     if english.corrections is not None:
         marked = [folder / name for name in (CORRECTIONS, *HELD_OUT)]
-        model = _job("corrections", marked, shared, model=model, settings=english.corrections)
-    judged = [*texts, folder / "labelled.tsv"]
+        model = _job(SECOND_ROUND, marked, **shared, model=model, settings=english.corrections)
     copies = [path for file in english.tatoeba for path in file.local_files()]
-    mining = {"count": english.mined, "base": english.judge["base"]}
-    mined = _job("pairs", copies, mining | {"files": [one.model_dump() for one in english.tatoeba]})
-    own = shared | {"spoilt": english.spoilt}
-    judge = _job("judge", judged, own, mined=mined, settings=english.judge)
-    return _scores("english", english, [], model=model, judge=judge)
+    files = [one.model_dump() for one in english.tatoeba]
+    mined = _job(PAIRS, copies, count=english.mined, base=english.judge["base"], files=files)
+    judged = [*texts, folder / "labelled.tsv"]
+    judge = _job(
+        JUDGE, judged, **shared, spoilt=english.spoilt, mined=mined, settings=english.judge
+    )
+    return [_report(english, [], model=model, judge=judge)]
 
 
-def plan_ready(params: Params) -> Job:
+def plan_ready(params: Params, others: object) -> list[Job]:
     shipped = [READY / CONFIG, SHIPPED / CONFIG, SHIPPED / WEIGHTS]  # the first has a checksum
-    return _scores("ready", _section(params), shipped, model=None, judge=None)
+    return [_report(_section(params), shipped, model=None, judge=None)]
 
 
 def _section(params: Params) -> English:
@@ -54,44 +61,33 @@ def _section(params: Params) -> English:
     return english
 
 
-def _scores(target: str, english: English, shipped: list[Path], **trained: Job | None) -> Job:
-    folder, own = Path(english.folder), {"folder": english.folder}
-    defaults = Rewriting().model_dump(include={"beam", "min_meaning"})
-    used = {**trained, "options": defaults}
+def _report(english: English, shipped: list[Path], **trained: Job | None) -> Job:
+    folder = Path(english.folder)
+    shared = {"folder": english.folder, "options": choice_settings(), **trained}
     outputs = {
-        role: _job("outputs", [folder / name, *shipped], own | {"texts": name}, **used)
+        role: _job(OUTPUTS, [folder / name, *shipped], texts=name, **shared)
         for role, name in {"outputs": TEST, "spans": SPANS, "prose": PROSE}.items()
     }
     readings = [folder / "read.tsv", folder / "guessed.tsv"]
-    return _job("report", readings, own, target=target, **outputs)
+    return _job(REPORT, readings, folder=english.folder, **outputs)
 
 
-def _job(name: str, paths: Iterable[Path], own: dict[str, Any], **arguments: Any) -> Job:
+def _job(stage: Stage, paths: Iterable[Path], **arguments: Any) -> Job:
+    """The files count by what they hold, wherever their folder is."""
     try:
-        files = {path.as_posix(): checksum(path) for path in paths}
+        files = checksums(paths)
     except DpageError as error:
-        key = "tatoeba" if name == "pairs" else "folder"
-        raise Unavailable(f"params.yaml: english.{key}: {error}") from None
-    content = {CONTENT: manifests.fingerprint(list(files.values()))}
-    settings = f"english.{name}", arguments.get("settings", {})
-    chosen = choose([("english", own), settings, ("the files", content)])
-    decisive = {**own, **arguments, **content, "folder": None}  # the files count by content
-    label = f"english-{name}/{name}"
-    return Job(f"english_{name}", label, own | arguments, chosen, decisive, files)
+        raise Unavailable(f"params.yaml: english: {error}") from None
+    key = arguments | {"content": fingerprint(list(files.values())), "folder": None}
+    name = stage.name.removeprefix("english_")
+    return Job(stage, f"english-{name}/{name}", arguments, key, files)
 
 
-def _files(target: str) -> list[str]:
-    lines = [f"{target}/outputs.jsonl", f"{target}/unread.jsonl"]
-    return [*tables(target, "kinds", "patterns", "spans", "prose"), *lines]
-
-
-_SCORING = ("english_outputs", "english_report")
-TARGET = Target(
-    plan,
-    files=_files("english"),
-    keys=("english",),
-    stages=("english_pairs", "english_model", "english_corrections", "english_judge", *_SCORING),
-)
-READY_TARGET = Target(
-    plan_ready, files=_files("ready"), keys=("english.folder",), stages=_SCORING, section="english"
+EXPERIMENT = Experiment(
+    Params,
+    [PAIRS, MODEL, SECOND_ROUND, JUDGE, OUTPUTS, REPORT],
+    [
+        Target("ready", plan_ready, ("english.folder",)),
+        Target("english", plan_english, ("english",)),
+    ],
 )

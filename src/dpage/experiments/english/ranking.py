@@ -125,7 +125,7 @@ def train_on_preferences(
     # The loop has counted the faulty rewrites as well.
     history = learner.facts() | progress.history() | {"pairs": len(train), "batch_shares": []}
     history["epochs"] = [epoch | {"shares": shares} for epoch in progress.epochs]
-    history["examples"] = list(islice(sources, EXAMPLES))
+    history["examples"] = examples = list(islice(sources, EXAMPLES))
     names = edits.names(measures, patterns, learner.decoders)
-    save_model(folder, backbone, pairs, history, names, history["examples"])
+    save_model(folder, backbone, pairs, history, names, examples)
     (folder / CHECKPOINT).unlink()

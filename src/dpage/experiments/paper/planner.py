@@ -1,189 +1,155 @@
-"""From params.yaml to the jobs on one corpus: what each runs with, and where that comes from."""
+"""From params.yaml to the jobs on one corpus."""
 
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 from dpage.config.base import Config, checked
 from dpage.config.corpus import PairFile
 from dpage.config.settings import HARMLESS, Decoding, Training
 from dpage.data.pairs import format_of
-from dpage.experiments.jobs import Job
-from dpage.experiments.layers import RECIPE, SYSTEM, Chosen, Layer, choose
+from dpage.experiments.jobs import Job, checksums
+from dpage.experiments.paper import stages
 from dpage.experiments.paper.corpora.settings import Corpus
-from dpage.experiments.paper.identity import SEQ2SEQ, Identity
-from dpage.experiments.paper.settings import FULL_SIZE, SET_BY_THE_STUDY, Params
-from dpage.experiments.paper.systems import TOP, System, Variant
-from dpage.files import checksum, reading
+from dpage.experiments.paper.identity import Identity
+from dpage.experiments.paper.settings import FULL_SIZE, Params
+from dpage.experiments.paper.systems import BACKBONE, TOP, System, Variant
 from dpage.metrics.listed import METRICS
 
-PATHS = {"path", "target_path"}
-ADDRESSES = {"url", "package"}
-WHAT_IS_FETCHED = {"kind", "corpus", "translations", "sha256", *ADDRESSES}
+LOCATIONS = {"path", "target_path", "url", "package"}
+WHAT_IS_FETCHED = {"kind", "corpus", "translations", "sha256", "url", "package"}
 SWEPT = ("temperature", "diversity", "contrast")
-CONTENT = "content"  # stands for a user's files among a corpus's settings
 
 
 @dataclass(frozen=True)
-class Setup:
-    """A corpus with the sizes that its models start from: where jobs are made."""
+class Planner:
+    """Makes the jobs on one corpus."""
 
     params: Params
     name: str
-    entry: str  # its entry in `data`
-    sizes: Layer
-    changes: Layer = (SYSTEM, {})  # to that entry
-    retrained: Layer = (SYSTEM, {})  # to those sizes
+    corpus: Corpus
+    sizes: Mapping[str, Any]  # the training settings that its models lay over the recipe
     _made: dict[Any, Job] = field(default_factory=dict)  # many systems share a model or a search
 
     @classmethod
-    def of(cls, params: Params, name: str) -> "Setup":
-        kind = "synthetic" if params.data[name].synthetic else "real"
-        return cls(params, name, name, (f"sizes.{kind}", getattr(params.sizes, kind)))
+    def of(cls, params: Params, name: str) -> Self:
+        corpus = params.data[name]
+        sizes = params.sizes.synthetic if corpus.synthetic else params.sizes.real
+        return cls(params, name, corpus, sizes)
 
     @cached_property
-    def corpus(self) -> Corpus:
-        corpus, (section, changes) = self.params.data[self.entry], self.changes
-        if not changes:
-            return corpus
-        values = corpus.model_dump() | dict(changes)
-        return checked(type(corpus), values, f"params.yaml: {section}")
-
-    def settings(self, model: Variant, seed: int = 0) -> Training:
-        return self._training(model, seed)[0]
-
-    @cached_property
-    def data(self) -> Job:
-        corpus, files = self.corpus, self.corpus.local_files()
-        given = self.params.data[self.entry].model_dump(exclude_unset=True)
-        values = corpus.model_dump(exclude=ADDRESSES if files else None)
-        chosen = choose([(f"data.{self.entry}", given), self.changes]).in_effect(values)
+    def split(self) -> Job:
+        corpus = self.corpus
+        files = checksums(corpus.local_files())
         # A user's file counts by what it holds and how it is read, and not by its name.
-        decisive = _off_default(corpus, PATHS | ADDRESSES if files else set())
-        decisive |= {"kind": corpus.kind, CONTENT: [_content(path) for path in files]}
+        key = _not_default(corpus, LOCATIONS if files else set())
+        key |= {"kind": corpus.kind, "content": list(files.values())}
         if isinstance(corpus, PairFile):
-            decisive["format"] = format_of(corpus)
-        if files:
-            chosen.values[CONTENT] = " ".join(digest[:12] for digest in decisive[CONTENT])
-        arguments: dict[str, Any] = {"corpus": corpus.model_dump()}
-        if not corpus.synthetic:
-            arguments["download"] = self._download(chosen)
-        planned = dict(zip(map(Path.as_posix, files), decisive[CONTENT], strict=True))
-        return Job("data", self._label("split"), arguments, chosen, decisive, planned)
+            key["format"] = format_of(corpus)
+        if corpus.synthetic:
+            return Job(stages.SYNTHESISE, self._label("synthetic"), corpus.model_dump(), key)
+        source = {} if files or corpus.kind == "toy" else corpus.model_dump(include=WHAT_IS_FETCHED)
+        # Corpora that are splits of one source share the download.
+        download = Job(stages.DOWNLOAD, f"{source.get('kind', 'local')}/files", {"source": source})
+        arguments = corpus.model_dump() | {"download": download}
+        return Job(stages.SPLIT, self._label("split"), arguments, key, files)
 
-    def _download(self, corpus: Chosen) -> Job:
-        own = self.corpus.kind == "toy" or self.corpus.local_files()
-        source = {} if own else self.corpus.model_dump(include=WHAT_IS_FETCHED)
-        # Corpora that are splits of one source share the job, and so its folder.
-        label = f"{source.get('kind', 'local')}/files"
-        return Job("download", label, {"source": source}, corpus.in_effect(source))
+    @property
+    def backbone_layers(self) -> int:
+        return self.training(BACKBONE).layers
+
+    def training(self, model: Variant, seed: int = 0) -> Training:
+        params = self.params
+        settings = {
+            **FULL_SIZE[params.recipe],
+            **getattr(params.recipes, params.recipe),
+            **self.sizes,
+            **model.training,
+            **self._ablated(model.identity, "training"),
+            **params.training,
+            "seed": seed,
+        }
+        if model.identity.layers:  # Seq2Seq is named by its depth, as the others are by K
+            ablated = self._ablated(model.identity, "training")
+            settings["layers"] = ablated.get("layers", model.identity.layers)
+        return checked(Training, settings, f"params.yaml: {model.name} on {self.name}")
 
     def train(self, model: Variant, seed: int) -> Job:
-        if (key := (model.identity, seed)) not in self._made:
-            settings, chosen = self._training(model, seed)
-            pin = self.params.pin.get("train")
-            arguments = {"settings": chosen.values, "data": self.data, "pin": pin}
-            decisive = {"settings": _off_default(settings, HARMLESS), "data": self.data}
-            self._made[key] = Job("train", self._label(model.name), arguments, chosen, decisive)
-        return self._made[key]
+        if (model.identity, seed) not in self._made:
+            settings = self.training(model, seed)
+            self._made[model.identity, seed] = Job(
+                stages.TRAIN,
+                self._label(model.name),
+                settings.model_dump() | {"pairs": self.split},
+                {"settings": _not_default(settings, HARMLESS), "data": self.split},
+            )
+        return self._made[model.identity, seed]
 
-    def _training(self, model: Variant, seed: int) -> tuple[Training, Chosen]:
-        params, own = self.params, dict(model.training)
-        fixed = {key: own.pop(key) for key in SET_BY_THE_STUDY if key in own} | {"seed": seed}
-        last_word, beaten = dict(params.training), []
-        # Its depth is what a Seq2Seq model is named by, as K is for the others.
-        if model.identity.kind == SEQ2SEQ and "layers" in own:
-            fixed["layers"] = own.pop("layers")
-            if last_word.pop("layers", fixed["layers"]) != fixed["layers"]:
-                beaten.append(("training.layers", "depths"))
-        plus = own if own == params.plus else {}
-        chosen = choose(
-            [
-                (RECIPE, FULL_SIZE[params.recipe]),
-                (f"recipes.{params.recipe}", getattr(params.recipes, params.recipe)),
-                self.sizes,
-                self.retrained,
-                (SYSTEM, own | fixed),
-                ("plus", plus),
-                *self._ablations(model.identity, "training"),
-                ("training", last_word),
-            ]
-        )
-        chosen.beaten.extend(beaten)
-        settings = checked(Training, chosen.values, f"params.yaml: {model.name} on {self.name}")
-        return settings, chosen.in_effect(settings.model_dump())
-
-    def _ablations(self, identity: Identity, part: str) -> list[Layer]:
-        """What an ablation sets, after what the ablations that it varies set."""
-        layers: list[Layer] = []
+    def _ablated(self, identity: Identity, part: str) -> dict[str, Any]:
+        """What an ablation sets, over what the ablations that it varies set."""
+        values: dict[str, Any] = {}
         title = identity.ablation
         while title is not None and (entry := self.params.ablations.get(title)):
-            layers.insert(0, (f"ablations.{title}.{part}", getattr(entry, part)))
-            title = entry.parent
-        return layers
+            values, title = getattr(entry, part) | values, entry.parent
+        return values
 
-    def _decoding(self, system: System, apart: bool = False) -> tuple[Decoding, Chosen]:
-        shared = self.params.decoding.model_dump(exclude_unset=True)
-        varied = self._ablations(system.identity, "decoding")
-        last = SYSTEM, {"distinct": False} if apart and not system.identity.contrast else {}
-        chosen = choose([("decoding", shared), (SYSTEM, system.decoding), *varied, last])
-        return checked(Decoding, chosen.values, f"params.yaml: decoding of {system.name}"), chosen
+    def _decoding(self, system: System, alone: bool = False) -> Decoding:
+        settings = {
+            **self.params.decoding.model_dump(exclude_unset=True),
+            **system.decoding,
+            **self._ablated(system.identity, "decoding"),
+            **({"distinct": False} if alone and not system.identity.contrast else {}),
+        }
+        return checked(Decoding, settings, f"params.yaml: decoding of {system.name}")
 
-    def decode(self, system: System, model: Variant, seed: int, apart: bool = False) -> Job:
-        """`apart` gives what the decoders write when none knows of the others' outputs."""
-        decoding, chosen = self._decoding(system, apart)
-        best = system.best
-        listed = not self.corpus.synthetic and system.decoders <= TOP[-1]
-        if decoding.search == "beam" and not decoding.distinct and listed:
+    def decode(self, system: System, seed: int, alone: bool = False) -> Job | None:
+        """With `alone`, no decoder knows the others' outputs. None if there is no model."""
+        if not (model := system.model):
+            return None
+        decoding, best = self._decoding(system, alone), system.best
+        in_table_4 = not self.corpus.synthetic and system.decoders <= TOP[-1]
+        if decoding.search == "beam" and not decoding.distinct and in_table_4:
             best = max(best, decoding.beam)  # the whole beam, so that one search serves many
         used, lists = decoding.in_effect(), {"decoders": system.decoders, "best": best}
         if model.training.get("model") != "dpage":
             used.pop("contrast", None)
         if system.identity.contrast:
             lists["separately"] = True
-        inputs = {"data": self.data, "model": self.train(model, seed)}
-        decisive = _off_default(decoding, set(type(decoding).model_fields) - set(used))
-        chosen.origins.update(dict.fromkeys(lists, SYSTEM))
+        trained = self.train(model, seed)
+        key = _not_default(decoding, set(Decoding.model_fields) - set(used))
         job = Job(
-            "decode",
+            stages.DECODE,
             self._label(model.name),
-            {"decoding": used, **lists, **inputs},
-            chosen.in_effect(used | lists),
-            {"decoding": decisive, **lists, **inputs},
+            {**used, **lists, "pairs": self.split, "model": trained},
+            {"decoding": key, **lists, "data": self.split, "model": trained},
         )
-        return self._made.setdefault((job.fingerprint, *job.chosen.origins.values()), job)
+        return self._made.setdefault(job.fingerprint, job)
+
+    def pick_outputs(self, system: System, seed: int) -> Job:
+        arguments = {"picks": system.picks, "edit": system.edit_path, "pairs": self.split}
+        arguments["outputs"] = self.decode(system, seed)
+        return Job(stages.PICK_OUTPUTS, self._label(system.name), arguments)
 
     def score(
         self, system: System, seed: int, rival: System | None = None, meaning: str | None = None
     ) -> Job:
         """`rival` is a system to take paired differences from; `meaning` an embedding model."""
-        inputs = {
-            role: self.decode(one, one.model, seed)
-            for role, one in (("outputs", system), ("rival", rival))
-            if one and one.model
-        }
-        if system.model:
-            inputs["alone"] = self.decode(system, system.model, seed, apart=True)
-        drawn = self._decoding(system)[0].search == "sample"  # else a decoder has only one best
-        plain = system.minor or self.corpus.synthetic
-        own = {
-            "picks": system.picks,
-            "edit": system.edit_path,
-            "rival_picks": rival.picks if rival else None,
-            "alone_picks": system.picks if drawn else [(d, 0) for d, _ in system.picks],
-            "confuse": self.corpus.synthetic,
+        sampled = self._decoding(system).search == "sample"  # else a decoder has only one best
+        arguments = {
+            **self.pick_outputs(system, seed).arguments,
+            **self.params.scoring.model_dump(),
+            "alone": self.decode(system, seed, alone=True),
+            "alone_picks": system.picks if sampled else [(d, 0) for d, _ in system.picks],
+            "rival": rival and self.decode(rival, seed),
+            "rival_picks": rival and rival.picks,
+            "confusion": self.corpus.synthetic,
+            "meaning": meaning,
             "added": [[one.key, one.function, one.by_decoder] for one in METRICS if one.function],
         }
-        chosen = choose(
-            [
-                ("scoring", self.params.scoring.model_dump()),
-                (SYSTEM, own | ({"resamples": 0} if plain else {})),
-                ("comparison" if meaning else SYSTEM, {"meaning": meaning}),
-            ]
-        )
-        arguments = chosen.values | {"data": self.data} | inputs
-        return Job("score", self._label(system.name), arguments, replace(chosen, beaten=[]))
+        if system.is_n_best or self.corpus.synthetic:
+            arguments["resamples"] = 0
+        return Job(stages.SCORE, self._label(system.name), arguments)
 
     def curve(self, identity: Identity, model: Variant, knob: str, seed: int) -> Job:
         """`knob` is one of the lists in `curves`."""
@@ -197,35 +163,22 @@ class Setup:
             "values": sorted(set(values)),
             "k": identity.k,
             "sources": params.curves.sources,
-            "decoding": _off_default(decoding, {*SWEPT, "distinct"}),
+            "decoding": _not_default(decoding, {*SWEPT, "distinct"}),
             "tokenize": params.scoring.tokenize,
-            "data": self.data,
+            "pairs": self.split,
             "model": self.train(model, seed),
         }
-        shown = choose([("curves", {knob: values, "sources": params.curves.sources})])
-        return Job("curve", self._label(identity.name), arguments, shown)
+        return Job(stages.CURVE, self._label(identity.name), arguments)
 
     def recover(self, model: Variant, seed: int) -> Job:
-        arguments = {"data": self.data, "model": self.train(model, seed)}
-        return Job("recover", self._label(model.name), arguments)
+        arguments = {"pairs": self.split, "model": self.train(model, seed)}
+        return Job(stages.RECOVER, self._label(model.name), arguments)
 
     def _label(self, what: str) -> str:
         slug = what.lower().replace("d-page", "dpage").replace("+", "-plus-").replace(" ", "-")
         return f"{self.name}/{slug}"
 
 
-def _off_default(settings: Config, ignored: set[str]) -> dict[str, Any]:
-    """What a fingerprint covers. Leaving defaults out lets a new key rename no job."""
+def _not_default(settings: Config, ignored: set[str]) -> dict[str, Any]:
+    """What a fingerprint covers. Defaults are left out, so that a new key renames no job."""
     return settings.model_dump(exclude=ignored, exclude_defaults=True)
-
-
-def _content(path: Path) -> str:
-    with reading(path):
-        status = path.stat()
-    return _checksum_once(path.resolve(), status.st_mtime_ns, status.st_size)
-
-
-@cache
-def _checksum_once(path: Path, *state: int) -> str:
-    """Every target of every preset asks, and the file may be large."""
-    return checksum(path)

@@ -1,5 +1,6 @@
-"""The keys of params.yaml, once a preset has been laid over the rest of the file."""
+"""The study's keys of params.yaml, once a preset has been laid over the rest of the file."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -11,13 +12,10 @@ from pydantic import (
     model_validator,
 )
 
-from dpage.config.base import Config, checked
+from dpage.config.base import Config
 from dpage.config.settings import Decoding, Layers, Patterns, Seed, Training
-from dpage.errors import DpageError
-from dpage.experiments.augmentation.settings import Augmentation
-from dpage.experiments.english.settings import English
+from dpage.experiments.experiment import Name, SharedParams, require
 from dpage.experiments.paper.corpora.settings import Corpus
-from dpage.experiments.pretrained.settings import Pretrained
 
 SET_BY_THE_STUDY = ("model", "patterns", "seed")
 
@@ -39,16 +37,8 @@ def _training_keys(values: dict[str, Any]) -> dict[str, Any]:
     if fixed := [key for key in SET_BY_THE_STUDY if key in values]:
         raise ValueError(f"{fixed[0]} is set for each model; use the lists at the top of the file")
     apart = {key: value for key, value in values.items() if key not in ("tied", "bidirectional")}
-    _require(Training, apart)
-    _require(Training, {key: values[key] for key in values.keys() - apart.keys()})
-    return values
-
-
-def _require(kind: type[Config], values: dict[str, Any]) -> dict[str, Any]:
-    try:
-        checked(kind, values, "")
-    except DpageError as error:
-        raise ValueError(str(error)) from None
+    require(Training, apart)
+    require(Training, {key: values[key] for key in values.keys() - apart.keys()})
     return values
 
 
@@ -59,8 +49,7 @@ def _no_repeats(values: list[Any]) -> list[Any]:
 
 
 Overrides = Annotated[dict[str, Any], AfterValidator(_training_keys)]
-DecodingOverrides = Annotated[dict[str, Any], AfterValidator(lambda keys: _require(Decoding, keys))]
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.+-]*$")]  # safe as a folder's name
+DecodingOverrides = Annotated[dict[str, Any], AfterValidator(lambda keys: require(Decoding, keys))]
 Weight = Annotated[float, Field(ge=0, le=100)]
 Once = AfterValidator(_no_repeats)
 Seeds = Annotated[list[Seed], Field(min_length=1), Once]
@@ -112,11 +101,11 @@ class Comparison(Config):
 class Curves(Config):
     """The values that `comparison` tries of each way to trade fidelity for diversity."""
 
-    sources: PositiveInt = 2000  # the first of the test set
-    temperature: list[PositiveFloat] = Field([0.3, 0.5, 0.7, 0.85, 1.0], min_length=1)
-    diversity: list[Weight] = Field([0.2, 0.4, 0.8, 1.5, 2.5], min_length=1)
-    overlap: list[Weight] = Field([0.0, 0.5, 1.0, 2.0, 3.0, 4.0], min_length=1)
-    contrast: list[Weight] = Field([0.0, 1.0, 2.0, 6.0], min_length=1)
+    sources: PositiveInt  # the first so many of the test set
+    temperature: list[PositiveFloat] = Field(min_length=1)
+    diversity: list[Weight] = Field(min_length=1)
+    overlap: list[Weight] = Field(min_length=1)
+    contrast: list[Weight] = Field(min_length=1)
 
 
 class Translators(Config):
@@ -125,8 +114,7 @@ class Translators(Config):
     training: Overrides
 
 
-class Params(Config):
-    preset: Name
+class Params(SharedParams):
     corpora: Annotated[list[Name], Field(min_length=1), Once]
     synthetic: Annotated[list[Name], Once]
     depths: Annotated[list[Layers], Once]
@@ -137,27 +125,51 @@ class Params(Config):
     training: Overrides
     decoding: Decoding
     scoring: Scoring
-    device: Literal["auto", "cpu", "cuda"]
-    threads: PositiveInt
-    pin: dict[Literal["data", "train", "decode", "recover"], str] = Field(default_factory=dict)
     recipes: Recipes
     sizes: Sizes
     plus: Overrides
-    contrast: Weight = 3.5
+    contrast: Weight
     data: dict[Name, Corpus]
     ablations: dict[Name, Ablation]
     sweeps: Sweeps
     comparison: Comparison
-    curves: Curves = Field(default_factory=Curves)
+    curves: Curves
     translators: Translators
-    english: English | None = None
-    pretrained: Pretrained | None = None
-    augmentation: Augmentation | None = None
+
+    @property
+    def ks(self) -> list[int]:
+        """The numbers of patterns to train."""
+        return (
+            sorted({*self.patterns, *self.more_patterns}) if self.more_patterns else self.patterns
+        )
 
     @property
     def featured(self) -> int:
         """The K of the tables that show just one: the nearest to the paper's 4."""
-        return min(self.patterns, key=lambda k: abs(k - 4))
+        return min(self.ks, key=lambda k: abs(k - 4))
+
+    def overridden(self) -> Iterator[tuple[str, str, str]]:
+        """`training` overrides all other sections on a model, and `sizes` the recipe."""
+        recipe, its_values = f"recipes.{self.recipe}", getattr(self.recipes, self.recipe)
+        sizes = {"real": self.sizes.real, "synthetic": self.sizes.synthetic}
+        own = {f"sweeps.cases.{name}": case for name, case in self.sweeps.cases.items()}
+        others = {f"ablations.{name}": entry for name, entry in self.ablations.items()}
+        targets: dict[str, Any] = {"sweeps": self.sweeps, "translators": self.translators}
+        sections = {
+            recipe: its_values,
+            **{f"sizes.{kind}": values for kind, values in sizes.items()},
+            "plus": self.plus,
+            **{f"{name}.training": one.training for name, one in (targets | own | others).items()},
+        }
+        for section, values in sections.items():
+            for key in (key for key in values if key in self.training):
+                yield f"{section}.{key}", f"training.{key}", ""
+        for key in its_values:
+            if kinds := [kind for kind in sizes if key in sizes[kind]]:
+                where = f"{' and '.join(kinds)} corpora"
+                yield f"{recipe}.{key}", f"sizes.{kinds[0]}.{key}", where
+        if "layers" in self.training and set(self.depths) - {self.training["layers"]}:
+            yield "training.layers", "depths", "Seq2Seq of other depths"
 
     @model_validator(mode="after")
     def _corpora_exist(self) -> Self:

@@ -52,8 +52,8 @@ class System:
         return f"{self.edit.__module__}:{self.edit.__qualname__}" if self.edit else None
 
     @property
-    def minor(self) -> bool:
-        """Whether it is one of Table 4's lists, which need no intervals."""
+    def is_n_best(self) -> bool:
+        """Whether it is one of Table 4's n-best lists, which need no intervals."""
         return self.identity.top is not None
 
     @property
@@ -145,9 +145,9 @@ def real(params: Params, layers: int) -> list[System]:
     backbone = seq2seq(layers)
     depths = map(seq2seq, sorted({*params.depths, layers}))
     systems = [each_decoder(model.identity, model, 1) for model in depths]
-    systems += random_codes(params.patterns, max(params.patterns))
+    systems += random_codes(params.ks, max(params.ks))
     systems += [ranks(replace(backbone.identity, top=n), backbone, n) for n in TOP]
-    for k in params.patterns:
+    for k in params.ks:
         system = dpage(k)
         systems += [beam(backbone, k), system]
         if system.model and k <= TOP[-1]:

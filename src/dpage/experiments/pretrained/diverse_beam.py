@@ -54,7 +54,8 @@ class DiverseBeam:
         mask = pad_sequence([torch.ones_like(source) for source in sources], batch_first=True)
         memory = network.encode(pad_sequence(sources, batch_first=True), mask)
         embed = network.base.get_decoder().embed_tokens
-        code = network.loudness * getattr(embed, "embed_scale", 1.0) * network.patterns[decoder]
+        scale = network.pattern_scale * getattr(embed, "embed_scale", 1.0)
+        code = scale * network.patterns[decoder]
         rows = len(sources) * groups
         inputs = torch.stack([embed(torch.tensor(network.start)), code]).expand(rows, -1, -1)
 

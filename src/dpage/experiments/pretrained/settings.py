@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_
 
 from dpage.config.base import Config
 from dpage.config.rewriting import MAX_BEAM
-from dpage.experiments.english.settings import FineTuningKeys
+from dpage.experiments.experiment import FineTuningKeys, SharedParams
 
 OUTPUTS = 4  # for each source, which is the number of patterns that `dpage train` gives
 
@@ -32,3 +32,7 @@ class Pretrained(Config):
         if "minutes" in settings:
             raise ValueError("minutes would give the systems unequal steps; lower pairs instead")
         return settings
+
+
+class Params(SharedParams):
+    pretrained: Pretrained | None = None

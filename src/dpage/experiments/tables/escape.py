@@ -1,7 +1,6 @@
 """Keeping text as text in CSV, Markdown and LaTeX. The page's template escapes HTML itself."""
 
 import re
-from html import unescape
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$#]|:(?=//)|(?<=www)\.")
@@ -44,12 +43,6 @@ def csv(text: str) -> str:
 
 def markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text)).translate(_ENTITIES)
-
-
-def read_markdown(text: str, bold: type[str]) -> list[str]:
-    """The reverse of `markdown`, in pieces: those between ** are of the type `bold`."""
-    found = re.findall(r"(\*\*)?((?:\\.|[^*\\])+)(?(1)\*\*)", text)
-    return [(bold if stars else str)(unescape(re.sub(r"\\(.)", r"\1", t))) for stars, t in found]
 
 
 def latex(text: str) -> str:

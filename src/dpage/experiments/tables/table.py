@@ -1,22 +1,12 @@
 """A table, held both as tidy rows for machines and as printed panels for people."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from tabulate import tabulate
-
-from dpage.experiments.tables import escape
 from dpage.experiments.tables.columns import Column, Row, Summary
-from dpage.files import write_bytes
 
 NOTHING = "Nothing was measured for this table."
-_LINES_A_PAGE = 42
-_WRAPPED = 44  # characters
 
 
 class Bold(str):
@@ -104,125 +94,5 @@ def label(name: str) -> str:
     return f"Table {int(number)}. " if number.isdigit() else ""
 
 
-def write_tables(tables: dict[str, Table], folder: Path) -> None:
-    for name, table in tables.items():
-        for extension, text in as_files(table, name).items():
-            write_bytes(folder / f"{name}.{extension}", text.encode())
-
-
-def as_files(table: Table, name: str) -> dict[str, str]:
-    return {"csv": to_csv(table), "md": to_markdown(table, name), "tex": to_latex(table, name)}
-
-
-def to_csv(table: Table) -> str:
-    rows = [[escape.csv(v) if isinstance(v, str) else v for v in row] for row in table.rows]
-    # As objects, so that a gap does not turn a column's integers into floats.
-    frame = pd.DataFrame(rows, columns=table.keys, dtype=object)
-    return frame.to_csv(index=False, lineterminator="\n")
-
-
-def to_markdown(table: Table, name: str) -> str:
-    text = escape.markdown
-    blocks = [f"**{label(name)}{text(table.title)}.** {text(table.caption)}"]
-    for panel in table.panels:
-        grid = tabulate(
-            [[_cell(cell, text, "**%s**") for cell in row] for row in panel.rows],
-            [text(heading) for heading in panel.header],
-            tablefmt="pipe",
-            disable_numparse=True,
-            colalign=["right" if column == "r" else "left" for column in panel.columns],
-        )
-        blocks += [f"*{text(panel.title).strip()}*", grid]
-    blocks += [text(note) for note in table.notes] if table.panels else [NOTHING]
-    return "\n\n".join(blocks) + "\n"
-
-
-def from_markdown(text: str) -> Table:
-    """What `to_markdown` printed, which is how the page takes in the tables of any target."""
-
-    def cells(line: str) -> list[Cell]:
-        found = re.findall(r"\|((?:\\.|[^|\\])*)(?=\|)", line)
-        return [escape.read_markdown(cell.strip(), Bold) for cell in found]
-
-    def plain(text: str) -> str:
-        return "".join(escape.read_markdown(text, str))
-
-    first, *blocks = text.strip().split("\n\n")
-    title, _, caption = first.removeprefix("**").partition(".**")
-    table = Table(plain(title), plain(caption.strip()), [])
-    for before, block in pairwise(["", *blocks]):
-        if block.startswith("|"):
-            header, ruled, *rows = [cells(line) for line in block.split("\n")]
-            rules = ["".join(cell) for cell in ruled]
-            # Markdown pads each rule to its column's width, which tells a column of sentences.
-            align = ["r" if rule[-1] == ":" else "lp"[len(rule) > _WRAPPED] for rule in rules]
-            table.show(plain(before[1:-1]), list(map("".join, header)), rows, "".join(align))
-        elif not block.startswith("*") and block != NOTHING:
-            table.remark(plain(block))
-    return table
-
-
-def to_latex(table: Table, name: str) -> str:
-    lines = ["% Needs booktabs and graphicx; text beyond Latin scripts needs XeLaTeX or LuaLaTeX."]
-    title = escape.latex(table.title)
-    pages = _pages(table.panels)
-    for number, panels in enumerate(pages):
-        lines.append(r"\begin{table}[htbp]\centering\small")
-        if number:
-            lines.append(rf"\addtocounter{{table}}{{-1}}\caption[]{{{title} (continued).}}")
-        else:
-            caption = escape.latex(table.caption)
-            lines.append(rf"\caption[{title}]{{{title}. {caption}}}\label{{tab:{name}}}")
-        lines += [_tabular(panel) for panel in panels] or [NOTHING]
-        if number == len(pages) - 1:
-            lines += [rf"\smallskip{{\footnotesize {escape.latex(n)}\par}}" for n in table.notes]
-        lines.append(r"\end{table}")
-    return "\n".join(lines) + "\n"
-
-
 def pieces(cell: Cell) -> list[str]:
     return [cell] if isinstance(cell, str) else cell
-
-
-def _cell(cell: Cell, text: Callable[[str], str], bold: str) -> str:
-    return "".join(bold % text(p) if isinstance(p, Bold) else text(p) for p in pieces(cell))
-
-
-def _pages(panels: list[Panel]) -> list[list[Panel]]:
-    """Share the panels among floats, since a float cannot break across pages."""
-    pages: list[list[Panel]] = [[]]
-    used = 6  # by the caption
-    for panel in panels:
-        characters = 90 // max(2, panel.columns.count("p") + 1)
-        longest = (max(len("".join(pieces(cell))) for cell in row) for row in panel.rows)
-        lines = 4 + sum(1 + length // characters for length in longest)
-        if pages[-1] and used + lines > _LINES_A_PAGE:
-            pages.append([])
-            used = 0
-        pages[-1].append(panel)
-        used += lines
-    return pages
-
-
-def _tabular(panel: Panel) -> str:
-    def line(row: Sequence[Cell]) -> str:
-        cells = [_cell(cell, escape.latex, r"\textbf{%s}") for cell in row]
-        kinds = zip(cells, panel.columns, strict=True)
-        # \raggedright takes over \\, so rows end in \tabularnewline.
-        ragged = (rf"\raggedright {cell}" if kind == "p" else cell for cell, kind in kinds)
-        return " & ".join(ragged) + r" \tabularnewline"
-
-    paragraph = rf"p{{{0.8 / max(1, panel.columns.count('p')):.2f}\linewidth}}"
-    return "\n".join(
-        [
-            rf"\medskip\emph{{{escape.latex(panel.title)}}}\par\smallskip",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{@{{}}{panel.columns.replace('p', paragraph)}@{{}}}}",
-            r"\toprule",
-            line(panel.header),
-            r"\midrule",
-            *map(line, panel.rows),
-            r"\bottomrule",
-            r"\end{tabular}}\par",
-        ]
-    )

@@ -37,7 +37,14 @@ def published_files(corpus: Ppdb | Paralex | Prakash | Meteor, downloads: Path) 
         urls = [f"{corpus.url.rstrip('/')}/{name}" for name in corpus.file_names()]
         both = zip(urls[::2], urls[1::2], strict=True)
         return [path for two in both for path in fetch_parallel(*two, downloads)]
-    return [fetch(corpus.url, downloads, corpus.sha256)]
+    try:
+        return [fetch(corpus.url, downloads, corpus.sha256)]
+    except DpageError as error:
+        raise DpageError(
+            f"{error}. Or name another source in `corpora`: {corpus.kind}-prakash is this corpus "
+            "as Prakash et al. prepared it, and meteor is a phrase table of the paper's size; "
+            "see docs/data.md"
+        ) from None
 
 
 def _obtain(corpus: Ppdb | Paralex, downloads: Path) -> tuple[Path, dict[str, str]]:

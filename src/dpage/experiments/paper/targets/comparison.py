@@ -5,22 +5,23 @@ from dataclasses import asdict, replace
 from itertools import product
 from typing import Any
 
+from dpage.experiments.experiment import Target
 from dpage.experiments.jobs import Job
 from dpage.experiments.paper import systems
 from dpage.experiments.paper.identity import DIVERSE_BEAM, PLUS, RERANKED_BEAM, SAMPLING, Identity
-from dpage.experiments.paper.planner import Setup
+from dpage.experiments.paper.planner import Planner
 from dpage.experiments.paper.settings import Params
-from dpage.experiments.paper.targets.runs import Run, backbone, measure, report
-from dpage.experiments.target import Target, section
+from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gather, measure, tables
 
 
-def plan(params: Params) -> Job:
+def plan(params: Params, others: object) -> list[Job]:
     runs: list[Run] = []
     for name, seeds in params.comparison.seeds.items():
-        place = Setup.of(params, name)
-        chosen = systems.featured(params, backbone(place))
-        runs += measure(place, chosen, seeds, params.comparison.meaning)
-    return report(params, "comparison", runs, curves=list(_curves(params)))
+        planner = Planner.of(params, name)
+        chosen = systems.featured(params, planner.backbone_layers)
+        runs += measure(planner, chosen, seeds, params.comparison.meaning)
+    measurements = gather(params, "comparison", runs, curves=list(_curves(params)))
+    return [tables(measurements), figures(measurements)]
 
 
 def _curves(params: Params) -> Iterator[dict[str, Any]]:
@@ -28,8 +29,8 @@ def _curves(params: Params) -> Iterator[dict[str, Any]]:
     listed = params.comparison.seeds
     name = max(listed, key=lambda name: getattr(params.data[name], "split", "") == "sources")
     seeds = listed[name]
-    place, k = Setup.of(params, name), params.featured
-    single = systems.seq2seq(backbone(place))
+    planner, k = Planner.of(params, name), params.featured
+    single = systems.seq2seq(planner.backbone_layers)
     ways = [
         (Identity(SAMPLING, k), single, "temperature"),
         (Identity(DIVERSE_BEAM, k), single, "diversity"),
@@ -43,15 +44,7 @@ def _curves(params: Params) -> Iterator[dict[str, Any]]:
     for seed, (identity, model, knob) in product(seeds, ways):
         facts = {"corpus": name, "seed": seed, "identity": asdict(identity), "knob": knob}
         chosen = params.contrast if identity.kind == PLUS else None
-        yield facts | {"chosen": chosen, "folder": place.curve(identity, model, knob, seed)}
+        yield facts | {"chosen": chosen, "folder": planner.curve(identity, model, knob, seed)}
 
 
-TARGET = Target(
-    plan,
-    files=[
-        *section("comparison", "evidence", "target", "aims", "curves", "decoders", "corpora"),
-        "comparison/curves.png",
-        "comparison/tradeoff.png",
-    ],
-    keys=("comparison", "contrast", "curves", "patterns", "recipe"),
-)
+TARGET = Target("comparison", plan, ("comparison", "contrast", "curves", "patterns", *COMMON_KEYS))

@@ -1,40 +1,55 @@
 """`all`: the paper's tables and figures, the evidence for D-PAGE+, and the page."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dpage.experiments.experiment import MAIN, Target
 from dpage.experiments.jobs import Job
-from dpage.experiments.paper import systems
-from dpage.experiments.paper.headline import HEADLINE
-from dpage.experiments.paper.planner import Setup
+from dpage.experiments.manifests import read_manifest
+from dpage.experiments.paper import stages, systems
+from dpage.experiments.paper.planner import Planner
 from dpage.experiments.paper.settings import Params
-from dpage.experiments.paper.targets.runs import Run, backbone, measure, report
-from dpage.experiments.target import Target, tables
+from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gather, measure, tables
+
+if TYPE_CHECKING:
+    from dpage.experiments.plan import Plan
 
 
-def plan(params: Params) -> Job:
+def plan(params: Params, others: Plan) -> list[Job]:
     runs: list[Run] = []
     for name in params.corpora:
-        place = Setup.of(params, name)
-        runs += measure(place, systems.real(params, backbone(place)), params.seeds)
+        planner = Planner.of(params, name)
+        runs += measure(planner, systems.real(params, planner.backbone_layers), params.seeds)
     for name in params.synthetic:
-        runs += measure(Setup.of(params, name), systems.synthetic(params), params.seeds)
-    return report(params, "paper", runs)
+        runs += measure(Planner.of(params, name), systems.synthetic(params), params.seeds)
+    measurements = gather(params, MAIN, runs)
+    shown = {"tables": tables(measurements), "figures": figures(measurements)}
+    sections, files = _sections(others)
+    arguments = shown | {"measurements": measurements, "sections": sections}
+    page = Job(stages.PAGE, measurements.label, arguments, arguments | {"files": files}, files)
+    return [*shown.values(), page]
 
 
-TARGET = Target(
-    plan,
-    files=[
-        *tables("tables", *(f"table{number:02}" for number in range(1, 13))),
-        *tables("tables", "claims", "target", "evidence", "decoders", "corpora", "confusion_plus"),
-        *(f"figures/figure{number}.{kind}" for number in (1, 2) for kind in ("png", "pdf")),
-        *("figures/tradeoff.png", "report.html", "metrics.json", HEADLINE),
-    ],
-    keys=(
-        "corpora",
-        "synthetic",
-        "depths",
-        "patterns",
-        "more_patterns",
-        "seeds",
-        "recipe",
-        "contrast",
-    ),
-)
+def _sections(others: Plan) -> tuple[dict[str, Any], dict[str, str]]:
+    """What the page says of each other target, and the checksums of the files that it reads.
+
+    A section is the folder of the target's results, or why they are out of date, or empty.
+    """
+    sections: dict[str, Any] = {}
+    files = {}
+    for name, results in others.results.items():
+        if reason := results.out_of_date():
+            sections[name] = {"out_of_date": reason}
+        elif results.exist():
+            sections[name] = {"folder": results.folder.as_posix()}
+            for file, checksum in read_manifest(results.folder)["files"].items():
+                if file.endswith((".json", ".png")):
+                    files[(results.folder / file).as_posix()] = checksum
+        elif not results.refusal:
+            sections[name] = {}
+    return sections, files
+
+
+KEYS = ("corpora", "synthetic", "depths", "patterns", "more_patterns", "seeds", "contrast")
+TARGET = Target(MAIN, plan, (*KEYS, *COMMON_KEYS))

@@ -1,4 +1,4 @@
-"""What the targets that measure systems share: their runs, and the job that reports on them."""
+"""What the targets that measure systems share: their runs, and the jobs that report on them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -6,30 +6,29 @@ from typing import Any
 
 from dpage.config.settings import HARMLESS, Training
 from dpage.experiments.jobs import Job
-from dpage.experiments.paper import systems
+from dpage.experiments.paper import stages, systems
 from dpage.experiments.paper.identity import Identity
-from dpage.experiments.paper.planner import Setup
+from dpage.experiments.paper.planner import Planner
 from dpage.experiments.paper.settings import Params
 from dpage.experiments.paper.systems import System
+
+# The keys of params.yaml that bear on the jobs of every target here.
+COMMON_KEYS = ("recipe", "recipes", "sizes", "plus", "training", "decoding", "scoring", "data")
 
 
 @dataclass(frozen=True)
 class Run:
     """One system measured on one corpus with one seed."""
 
-    setup: Setup
+    planner: Planner
     system: System
     seed: int
     scores: Job
     labels: dict[str, Any] = field(default_factory=dict)
 
 
-def backbone(place: Setup) -> int:
-    return place.settings(systems.BACKBONE).layers
-
-
 def measure(
-    place: Setup,
+    planner: Planner,
     chosen: list[System],
     seeds: list[int],
     meaning: str | None = None,
@@ -41,19 +40,19 @@ def measure(
     for seed in seeds:
         for system in chosen:
             rival = rivals.get(system.identity)
-            yield Run(place, system, seed, place.score(system, seed, rival, meaning))
+            yield Run(planner, system, seed, planner.score(system, seed, rival, meaning))
 
 
-def report(params: Params, target: str, runs: Iterable[Run], **more: Any) -> Job:
-    """The job that hands the runs' measurements, and `more`, to the report."""
+def gather(params: Params, target: str, runs: Iterable[Run], **more: Any) -> Job:
+    """The job that collects the runs' measurements, and `more`, in one file."""
     corpora, models, measured = {}, {}, []
     for run in runs:
-        place, model = run.setup, run.system.model
-        common = {"corpus": place.name, "seed": run.seed}
-        if place.name not in corpora:
-            corpora[place.name] = _corpus_facts(place)
+        planner, model = run.planner, run.system.model
+        common = {"corpus": planner.name, "seed": run.seed}
+        if planner.name not in corpora:
+            corpora[planner.name] = _corpus_facts(planner)
         if model:
-            trained = place.train(model, run.seed)
+            trained = planner.train(model, run.seed)
             facts = {"recipe": params.recipe, "folder": trained}
             models[trained.name] = common | _identified(model.identity) | facts
         names = _identified(run.system.identity) | {"model": model.name if model else ""}
@@ -66,26 +65,34 @@ def report(params: Params, target: str, runs: Iterable[Run], **more: Any) -> Job
         "models": list(models.values()),
         "systems": measured,
     }
-    return Job("report", f"{params.preset}/{target}", arguments | more)
+    return Job(stages.GATHER, f"{params.preset}/{target}", arguments | more)
+
+
+def tables(measurements: Job) -> Job:
+    return Job(stages.TABLES, measurements.label, {"measurements": measurements})
+
+
+def figures(measurements: Job) -> Job:
+    return Job(stages.FIGURES, measurements.label, {"measurements": measurements})
 
 
 def _identified(identity: Identity) -> dict[str, Any]:
     return {"name": identity.name, "identity": asdict(identity)}
 
 
-def _corpus_facts(place: Setup) -> dict[str, Any]:
-    corpus = place.corpus
+def _corpus_facts(planner: Planner) -> dict[str, Any]:
+    corpus = planner.corpus
     kind = getattr(corpus, "corpus", corpus.kind).replace("wikianswers", "paralex")
     in_paper = kind in ("ppdb", "paralex", "syn-sub", "syn-scale")
     sizing = ("train", "test", "split", "common_words", "min_length", "max_length", "shares")
     fields = type(corpus).model_fields
     full = all(getattr(corpus, key) == fields[key].default for key in sizing if key in fields)
-    settings = place.settings(systems.BACKBONE, Training().seed)
+    settings = planner.training(systems.BACKBONE, Training().seed)
     as_published = settings.model_dump(exclude=HARMLESS) == Training().model_dump(exclude=HARMLESS)
     return {
         "kind": corpus.kind,
         "synthetic": corpus.synthetic,
         "paper": kind if in_paper else None,
         "paper_scale": in_paper and full and as_published,
-        "folder": place.data,
+        "folder": planner.split,
     }

@@ -1,0 +1,37 @@
+"""The study's kinds of job. Their functions are in steps/, and their rules in workflow/rules/."""
+
+from dpage.experiments.jobs import Stage
+
+DOWNLOAD = Stage(
+    "download",
+    "paper.steps.corpora:download",
+    "downloads",
+    revision=1,
+    phase="prepare",
+    on_demand=True,
+)
+SPLIT = Stage(
+    "split_corpus",
+    "paper.steps.corpora:split",
+    "data",
+    revision=1,
+    phase="prepare",
+    hashed_as="data",
+)
+SYNTHESISE = Stage(
+    "synthesise", "paper.steps.corpora:split", "data", revision=1, phase="prepare", hashed_as="data"
+)
+TRAIN = Stage(
+    "train_model", "paper.steps.train:train", "models", revision=1, phase="train", hashed_as="train"
+)
+DECODE = Stage("decode", "paper.steps.decode:decode", "outputs", revision=1)
+PICK_OUTPUTS = Stage("pick_outputs", "paper.steps.score:pick_outputs", "systems", revision=1)
+SCORE = Stage("score", "paper.steps.score:score", "scores", revision=2)
+CURVE = Stage("curve", "paper.steps.curve:curve", "curves", revision=1)
+RECOVER = Stage("recover", "paper.steps.recover:recover", "recoveries", revision=1)
+GATHER = Stage("gather", "paper.steps.gather:gather", "measurements", revision=1)
+TABLES = Stage("tables", "paper.steps.tables:tables", "tables", revision=1)
+FIGURES = Stage("figures", "paper.steps.figures:figures", "figures", revision=1)
+PAGE = Stage("page", "paper.steps.page:page", "pages", revision=1)
+
+STAGES = [stage for stage in list(globals().values()) if isinstance(stage, Stage)]
