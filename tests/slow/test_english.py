@@ -5,6 +5,7 @@ import json
 import pytest
 
 import dpage
+from dpage.rewriting.reasons import NO_WORDS
 from dpage.text.words import wording
 
 TEXT = "I was sent the wrong size, can I swap it?"
@@ -24,7 +25,7 @@ def test_the_command_gives_checked_rewrites_outside_the_checkout(english, cli, t
     assert len({wording(text) for text in [TEXT, *rewrites]}) == len(rewrites) + 1 > 1
     assert all("size" in text and text.endswith("?") for text in rewrites)
     assert len(record["patterns"]) == len(record["meaning"]) == len(rewrites)
-    assert (number["paraphrases"], number["reason"]) == ([], "it has no words to reword")
+    assert (number["paraphrases"], number["reason"]) == ([], NO_WORDS)
 
 
 def test_a_pattern_does_what_it_is_named_for(english):

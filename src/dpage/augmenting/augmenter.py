@@ -14,6 +14,7 @@ from dpage.augmenting.table import Example, Rewrite
 from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
 from dpage.rewriting.paraphraser import Paraphraser, Rewrites
+from dpage.rewriting.request import TextTooLong
 from dpage.text.words import words
 
 log = logging.getLogger(__name__)
@@ -68,7 +69,7 @@ class Augmenter:
         rest = iter(examples)
         while batch := list(islice(rest, CHECKED_BATCH if self.model.check else BATCH)):
             worded = [example for example in batch if any(map(str.isalpha, example.text))]
-            self.counts["rows not reworded, as they have no words"] += len(batch) - len(worded)
+            self.counts["rows not reworded (it has no words to reword)"] += len(batch) - len(worded)
             plain = [example for example in worded if not annotations(example.text)]
             annotated = [example for example in worded if annotations(example.text)]
             # Every model keeps annotations when it rewrites documents, but an LSTM only then.
@@ -90,16 +91,14 @@ class Augmenter:
                 for rewrites in self.model.stream(texts, self.patterns, **options):
                     yield examples[done], rewrites
                     done += 1
-            except DpageError:  # raised after the results of all the earlier texts
-                if self.model.model.length(examples[done].text.strip()) <= MAX_TOKENS:
-                    raise
-                self.counts[f"rows not reworded, as they are over {MAX_TOKENS:,} tokens"] += 1
+            except TextTooLong:  # raised after the results of all the earlier texts
+                self.counts[f"rows not reworded (it has over {MAX_TOKENS:,} tokens)"] += 1
                 done += 1
 
     def _chosen(self, example: Example, found: Rewrites, seen: Seen) -> list[Rewrite]:
         if not found.paraphrases:
-            reason = (found.reason or "the model gave nothing").partition(":")[0]
-            self.counts[f"rows not reworded, as {reason}"] += 1
+            reason = (found.reason or "the model gave nothing").partition(";")[0]
+            self.counts[f"rows not reworded ({reason})"] += 1
             return []
         patterns, faults = found.patterns or self.patterns, found.faults or repeat(None)
         offers = list(zip(patterns, found.paraphrases, found.repeated, faults, strict=False))

@@ -9,7 +9,7 @@ from dpage.cli.augmenting import augment
 from dpage.cli.measuring import bench, score
 from dpage.cli.models import export, inspect, train
 from dpage.cli.process import run
-from dpage.cli.rewriting import paraphrase
+from dpage.cli.rewriting import paraphrase, rewrite
 from dpage.cli.serving import serve
 from dpage.cli.study import gather, init, job, plan, prune, publish, snapshot
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS = [train, paraphrase, augment, serve, score, inspect, export, bench]
+COMMANDS = [train, paraphrase, rewrite, augment, serve, score, inspect, export, bench]
 for command in (*COMMANDS, init, plan, prune):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(job)

@@ -37,14 +37,15 @@ Overrides = Annotated[
 ]
 Style = Annotated[Format, Option("--format", help="For people, or one JSON object a line.")]
 Protect = Annotated[
-    list[str] | None, Option(metavar="TERM", help="Kept exactly in every rewrite; repeatable.")
+    list[str] | None,
+    Option(metavar="TERM", help="Kept as the text has it in every rewrite; repeatable."),
 ]
 ProtectFile = Annotated[Path | None, Option(metavar="FILE", help="Such terms, one a line.")]
 ProtectRegex = Annotated[
     list[str] | None, Option(metavar="RE", help="Its matches are kept exactly; repeatable.")
 ]
 Documents = Annotated[
-    bool | None, Option(help="Go sentence by sentence, as a pretrained model does by default.")
+    bool | None, Option(help="Go sentence by sentence; the default for a pretrained model.")
 ]
 
 

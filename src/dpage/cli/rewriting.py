@@ -24,6 +24,12 @@ from dpage.cli.options import (
 from dpage.cli.output import print_json, warn
 from dpage.config.base import checked
 from dpage.config.rewriting import FOR_USERS, Rewriting
+from dpage.data.lines import read_lines
+from dpage.errors import DpageError
+
+MinMeaning = Annotated[
+    float | None, Option(metavar="X", help="The meaning check's least score; 0 turns it off.")
+]
 
 
 def paraphrase(
@@ -40,9 +46,7 @@ def paraphrase(
     distinct: Annotated[
         bool | None, Option(help="Differ from each other and from the source; yes by default.")
     ] = None,
-    min_meaning: Annotated[
-        float | None, Option(metavar="X", help="The meaning check's least score; 0 turns it off.")
-    ] = None,
+    min_meaning: MinMeaning = None,
     protect: Protect = None,
     protect_file: ProtectFile = None,
     protect_regex: ProtectRegex = None,
@@ -72,3 +76,38 @@ def paraphrase(
         else:
             print(readable_rewrites(result, loaded.numbers(chosen), loaded.names, scores))
     warn(*tally.warnings(), *unseen.warnings())
+
+
+def rewrite(
+    model: Model,
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="Markdown or plain text; - is standard input.")
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file; else the result is printed.")
+    ] = None,
+    pattern: Annotated[str, Option(metavar="P", help="By number or name.")] = "1",
+    min_meaning: MinMeaning = None,
+    protect: Protect = None,
+    protect_file: ProtectFile = None,
+    protect_regex: ProtectRegex = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Reword the prose of a whole document, and keep all the rest as it is."""
+    options = given(min_meaning=min_meaning) | protection(protect, protect_file, protect_regex)
+    asked = checked(Rewriting, FOR_USERS | options, "decoding")
+    chosen = listed_patterns(pattern)
+    if not chosen or len(chosen) > 1:
+        raise DpageError(f"--pattern takes one pattern, not {pattern}")
+    from dpage.api import load
+    from dpage.rewriting.document_file import output, rewritten
+    from dpage.rewriting.no_effect import UnmatchedTerms
+
+    source = None if file == Path("-") else file
+    text = "".join(read_lines(source, encoding, any_length=True, raw=True))
+    unmatched = UnmatchedTerms(asked, protect or [])
+    unmatched.see([text])
+    with output(out, source, encoding) as write:
+        warn(*unmatched.warnings())
+        request = load(model).request(chosen, **options)
+        write(rewritten(text, request, str(source or "standard input")))

@@ -57,7 +57,8 @@ class Rewriting(Decoding):
     min_meaning: float = Field(0.5, ge=0, le=1)
     protect: tuple[str, ...] = ()  # terms that every rewrite keeps exactly
     protect_regex: tuple[str, ...] = ()  # and expressions whose matches it keeps
-    documents: bool | None = None  # sentence by sentence; None is yes for a pretrained model
+    # Whether to go sentence by sentence. None is yes for a pretrained model, or for several lines.
+    documents: bool | None = None
 
     @field_validator("protect", "protect_regex", mode="before")
     @classmethod

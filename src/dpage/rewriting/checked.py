@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from dpage.config.rewriting import Rewriting
 from dpage.models.base import Candidate, Generator
+from dpage.rewriting import reasons
 from dpage.rewriting.meaning.check import MeaningCheck, Verdict
+from dpage.rewriting.spans import unlabelled
 from dpage.text.words import overlap, wording, words
 
 # Candidates are reranked by their meaning score, which has a weight of 1, and by two more terms.
 OVERLAP_WEIGHT = 0.4  # of the penalty for the share of word bigrams that are copied from the source
 LIKELIHOOD_WEIGHT = 0.4  # of the length-normalised log-probability
-
-_FAILED = "no candidate passed the meaning check"
 
 
 class Choice(NamedTuple):
@@ -43,7 +43,8 @@ def checked_outputs(
         for own in lists
         for candidate in own
     }
-    verdicts = dict(zip(asked, check(list(asked)), strict=True))
+    plain = [(unlabelled(source), unlabelled(rewrite)) for source, rewrite in asked]
+    verdicts = dict(zip(asked, check(plain), strict=True))
     return [
         choose(text, [[(one, verdicts[text, one.text]) for one in own] for own in lists], settings)
         for text, lists in zip(texts, offers, strict=True)
@@ -52,8 +53,8 @@ def checked_outputs(
 
 def _reworded(source: str, candidates: list[Candidate]) -> list[Candidate]:
     """The likeliest of each wording that is not the source's."""
-    firsts = {wording(candidate.text): candidate for candidate in reversed(candidates)}
-    return [one for own, one in firsts.items() if own and own != wording(source)]
+    firsts = {wording(unlabelled(one.text)): one for one in reversed(candidates)}
+    return [one for own, one in firsts.items() if own and own != wording(unlabelled(source))]
 
 
 def choose(
@@ -63,10 +64,9 @@ def choose(
 
     def rank_score(offer: Choice) -> float:
         meaning = offer.meaning if settings.min_meaning else 0
-        likelihood = offer.score / len(words(offer.text))
-        return (
-            meaning - OVERLAP_WEIGHT * overlap(source, offer.text) + LIKELIHOOD_WEIGHT * likelihood
-        )
+        plain = unlabelled(offer.text)
+        copied, likelihood = overlap(unlabelled(source), plain), offer.score / len(words(plain))
+        return meaning - OVERLAP_WEIGHT * copied + LIKELIHOOD_WEIGHT * likelihood
 
     passed = [
         Choice(place, text, score, verdict.score)
@@ -78,13 +78,13 @@ def choose(
     for offer in sorted(passed, key=rank_score, reverse=True):
         if all(offer.place != c.place and wording(offer.text) != wording(c.text) for c in chosen):
             chosen.append(offer)
-    return sorted(chosen) or _reason([verdict for own in lists for _, verdict in own], settings)
+    return sorted(chosen) or _reason([verdict for own in lists for _, verdict in own])
 
 
-def _reason(verdicts: list[Verdict], settings: Rewriting) -> str:
+def _reason(verdicts: list[Verdict]) -> str:
     if not verdicts:
-        return "the model found no other wording"
-    if scores := [verdict.score for verdict in verdicts if not verdict.fault]:
-        return f"{_FAILED}: the best scored {max(scores):.2f}, under {settings.min_meaning}"
-    ((commonest, _),) = Counter(verdict.fault for verdict in verdicts).most_common(1)
-    return f"{_FAILED}: the commonest fault is that it {commonest}"
+        return reasons.NO_OTHER_WORDING
+    faults = Counter(verdict.fault for verdict in verdicts)
+    if None in faults:
+        return reasons.MEANING_CHANGED
+    return reasons.rule_broken(str(faults.most_common(1)[0][0]))

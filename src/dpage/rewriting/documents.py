@@ -1,99 +1,139 @@
-"""Cutting a text into its sentences and all else, and putting each pattern's version together."""
+"""A text as its sentences and all else, and the same text with other sentences in their places."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
-import sentencex
 
-from dpage.rewriting.rewrites import Rewrites
-from dpage.rewriting.spans import SpanFinder, split_margins
+from dpage.rewriting import wrapping
+from dpage.rewriting.sentences import Part, split
+from dpage.rewriting.spans import SpanFinder
+from dpage.rewriting.wrapping import Layout, Row
+from dpage.text.escapes import Escapes
+from dpage.text.letters import is_only_a_name, without_formalities
+from dpage.text.markdown import Blocks, Line
 
-CODE = "it is code or a table"
-
-# Indentation, and the markers of quotations, lists, tasks, headings and footnotes.
-_MARKERS = regex.compile(r"(?:\s++|>|(?:[-*+•]|\d{1,9}[.)]|#{1,6}|\[[ xX]\]|\[\^\w+\]:)(?=\s))*")
-_LINE_END = regex.compile(r"(?r)(?:\s+#+|\\)?\s*$")  # a heading's closing marker, or a line break
-_FENCE = regex.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-_NOT_PROSE = regex.compile(
-    r"\s*\|.*\|\s*$|\s*\[[^\]^]+\]: \S+|(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)])\s)(?!.*[.?!]\W*$)"
-)
+_LINE_END = regex.compile(r"(\r\n|\r|\n)")
 
 
-class Part(NamedTuple):
+class Passage(NamedTuple):
+    """A line of prose, or several that are one line wrapped. It is `text[start:end]`."""
+
+    start: int
+    end: int
+    parts: list[Part]  # they add up to the passage, unwrapped and without its escapes
+    escapes: Escapes
+    layout: Layout
+
+    @property
+    def sentences(self) -> list[str]:
+        return [part.text for part in self.parts if part.prose]
+
+
+class Document(NamedTuple):
     text: str
-    prose: bool = False  # a sentence, which is to be rewritten
-    code: bool = False
+    passages: list[Passage]
+
+    def with_sentences(self, rewrites: Mapping[str, str], spans: SpanFinder) -> str:
+        """The text with each sentence that is a key replaced. Only what changes is wrapped anew."""
+        pieces, done = [], 0
+        for start, end, parts, escapes, layout in self.passages:
+            if any(prose and text in rewrites for text, prose in parts):
+                new = "".join(rewrites.get(text, text) if prose else text for text, prose in parts)
+                if wrapped := layout.wrap(escapes.added(new), spans):
+                    pieces += [self.text[done:start], wrapped]
+                    done = end
+        return "".join([*pieces, self.text[done:]])
 
 
-class Segmenter:
-    """The parts of a text add up to it exactly."""
+def segment(text: str, spans: SpanFinder) -> Document:
+    """Find the sentences of a whole Markdown or plain text."""
+    body = text.removeprefix("\ufeff")
+    pieces = _LINE_END.split(body)
+    lines, newline = pieces[::2], "".join(pieces[1:2])
+    offsets = list(accumulate(map(len, pieces), initial=len(text) - len(body)))[::2]
+    alone = not has_several_lines(body)
+    paragraphs = list(Blocks(lines, separate=alone).paragraphs())
 
-    def __init__(self, spans: SpanFinder, one_file: bool) -> None:
-        """If the texts are the lines of `one_file`, a fence stays open from one to the next."""
-        self.spans, self.one_file, self.fence = spans, one_file, ""
+    runs: list[tuple[Line, list[Row], int]] = []  # a passage's first line, rows and wrapping width
+    for paragraph in without_formalities(lines, paragraphs, separate=alone):
+        bounds = [(offsets[at] + start, offsets[at] + end) for at, start, end in paragraph]
+        next_starts = [start for start, _ in bounds[1:]] + [bounds[-1][1]]
+        rows = [
+            Row(text[start:end], line.start, text[end:next_start])
+            for line, (start, end), next_start in zip(paragraph, bounds, next_starts, strict=True)
+        ]
+        done, width = 0, wrapping.width_of(rows)
+        for own in wrapping.passages(rows, spans):
+            runs.append((paragraph[done], own, width))
+            done += len(own)
 
-    def __call__(self, text: str) -> list[Part]:
-        self.fence = self.fence if self.one_file else ""
-        return [part for line in regex.split(r"(?<=\n)", text) for part in self._line(line)]
-
-    def _line(self, line: str) -> Iterator[Part]:
-        start = _MARKERS.match(line).end()
-        fence, within = _FENCE.match(line, start), self.fence
-        if fence and not within:
-            self.fence = fence[0]
-        elif fence and fence[0].startswith(within) and not line[fence.end() :].strip():
-            self.fence = ""
-        if fence or within or _NOT_PROSE.match(line):
-            yield Part(line, code=True)
-            return
-        end = max(start, _LINE_END.search(line).start())
-        before, middle, after = split_margins(line[start:end])
-        yield Part(line[:start] + before)
-        yield from self._sentences(middle)
-        yield Part(after + line[end:])
-
-    def _sentences(self, text: str) -> Iterator[Part]:
-        # Spans are blanked out for the splitter, since a full stop inside one ends no sentence.
-        blanked = list(text)
-        for span in self.spans(text):
-            if span.kind != "plain" or not regex.fullmatch(r"[\w\s]+|\W+", span.text):
-                ends = span.kind == "marked" and span.words[-1] in ".?!"
-                blanked[span.start : span.end] = "X".ljust(len(span.text) - ends, "x") + "." * ends
-        found = sentencex.get_sentence_boundaries("en", "".join(blanked))
-        starts = sorted({0, *(sentence["start_index"] for sentence in found)})
-        for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-            before, sentence, after = split_margins(text[start:end])
-            yield from (Part(before), Part(sentence, prose=bool(sentence)), Part(after))
+    margin = max((width for _, rows, width in runs if len(rows) > 1), default=0)
+    passages = []
+    for line, rows, width in runs:
+        source = "".join(row.text + row.ending for row in rows[:-1]) + rows[-1].text
+        if not alone and is_only_a_name(source):
+            continue
+        layout = Layout(line.start, [row.ending for row in rows[:-1]], width)
+        if len(rows) == 1:  # in a wrapped text, a line that grows past the margin is wrapped too
+            indent = regex.sub(r"[^>\t]", " ", lines[line.number][: line.start])
+            fits = max(wrapping.WIDE, rows[0].width) <= margin
+            layout = Layout(line.start, [newline + indent], margin if fits else None)
+        start = offsets[line.number] + line.start
+        passages.append(
+            _passage(start, start + len(source), wrapping.unwrapped(rows), layout, spans)
+        )
+    return Document(text, passages)
 
 
-def joined(
-    source: str, parts: list[Part], results: Mapping[str, Rewrites], numbers: list[int]
-) -> Rewrites:
-    """A version for each pattern, in which a sentence with no sound rewrite stays as it was.
+def _passage(start: int, end: int, text: str, layout: Layout, spans: SpanFinder) -> Passage:
+    escapes = Escapes.of(text)
+    return Passage(start, end, list(split(escapes.removed(text), spans)), escapes, layout)
 
-    A version's score is the sum of its new sentences', and its meaning that of the worst of them.
+
+def has_several_lines(text: str) -> bool:
+    return bool(_LINE_END.search(text.strip()))
+
+
+class LineSegmenter:
+    """For a file with a text on each line, which is given a block of lines at a time.
+
+    It remembers enough of the earlier lines to know that a later one is, say, inside a code fence.
     """
-    versions, scores, meanings = [], [], []
-    for place, number in enumerate(numbers):
-        texts, score, meaning = [], 0.0, 1.0
-        for part in parts:
-            result = results[part.text] if part.prose else None
-            at = _place_in(result, place, number, numbers[:place].count(number)) if result else None
-            texts.append(part.text if not result or at is None else result.paraphrases[at])
-            if result and at is not None:
-                score += result.scores[at]
-                meaning = min(meaning, result.meaning[at]) if result.meaning else meaning
-        versions.append("".join(texts))
-        scores.append(score)
-        meanings.append(meaning)
-    repeated = [text in (source, *versions[:place]) for place, text in enumerate(versions)]
-    return Rewrites(source, versions, scores, repeated, numbers, meanings)
+
+    def __init__(self) -> None:
+        self._context: list[str] = []
+
+    def paragraphs(self, block: Sequence[str]) -> list[list[Line]]:
+        """The prose of the next block, with its lines numbered from 0."""
+        lines, known = [*self._context, *block], len(self._context)
+        blocks = Blocks(lines, separate=True)
+        self._context = blocks.context()
+        return [
+            new
+            for paragraph in without_formalities(lines, list(blocks.paragraphs()), separate=True)
+            if (new := [Line(at - known, *span) for at, *span in paragraph if at >= known])
+        ]
 
 
-def _place_in(result: Rewrites, place: int, number: int, earlier: int) -> int | None:
-    """Of a pattern's sound output. `earlier` is how often the pattern was asked for before."""
-    own = [place]
-    if result.patterns is not None:
-        own = [at for at, writer in enumerate(result.patterns) if writer == number][earlier:]
-    return own[0] if own and result.is_sound(own[0]) else None
+def first_wrapped_line(block: Sequence[str], paragraphs: list[list[Line]]) -> int | None:
+    """The number of a line that ends in mid-sentence, if a paragraph is plainly wrapped."""
+    for paragraph in paragraphs:
+        rows = [Row(block[at][start:end], start, "") for at, start, end in paragraph]
+        if (broken := wrapping.first_broken_line(rows)) is not None:
+            return paragraph[broken].number
+    return None
+
+
+def line_documents(
+    block: Sequence[str], paragraphs: list[list[Line]], spans: SpanFinder
+) -> Iterator[Document]:
+    """Each line as a document of its own."""
+    prose = {line.number: line for paragraph in paragraphs for line in paragraph}
+    for number, text in enumerate(block):
+        passages = []
+        if number in prose:
+            _, start, end = prose[number]
+            passages = [_passage(start, end, text[start:end], Layout(start, [], None), spans)]
+        yield Document(text, passages)

@@ -9,6 +9,7 @@ import regex
 from dpage.config.rewriting import Decoding
 from dpage.models.base import Candidate, Lists
 from dpage.rewriting.meaning.rules import RULES
+from dpage.rewriting.spans import unlabelled
 from dpage.rewriting.wrapper import Wrapper
 from dpage.text.punctuation import broken
 from dpage.text.words import words
@@ -28,6 +29,7 @@ _CLAUSE_END = regex.compile(
 
 def cheap_fault(source: str, text: str) -> str | None:
     """What `text` does wrong as a rewrite of `source`, such as "changes a number", or None."""
+    source, text = unlabelled(source), unlabelled(text)
     before, after = words(source), words(text)
     if _echoes(after) > _echoes(before) or _stutters(set(before), after):
         return "is garbled"
@@ -55,7 +57,7 @@ def _stutters(known: set[str], own: list[str]) -> bool:
 
 def runs_on(source: str, candidate: Candidate) -> bool:
     """Whether the candidate repeats itself in a loop, or is far longer than its source."""
-    text = candidate.text
+    source, text = unlabelled(source), unlabelled(candidate.text)
     before, after = words(source), words(text)
     old, new = (
         (_most_repeats(own) - 1, len(_THRICE.findall(f" {whole.lower()} ")))
@@ -79,6 +81,7 @@ def _most_repeats(words: list[str]) -> int:
 
 def drops_a_clause(source: str, text: str) -> bool:
     """Whether a long sentence is halved, or hardly a word is left of one of its clauses."""
+    source, text = unlabelled(source), unlabelled(text)
     if len(words(source)) < LONG_SENTENCE:
         return False
     clauses = [_stems(clause) for clause in _CLAUSE_END.split(source)]

@@ -1,5 +1,8 @@
 """Lines that may come slowly, as through a pipe, with a way to ask whether another has come."""
 
+import io
+import os
+import stat
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +21,7 @@ class LineReader:
 
     def __init__(self, path: Path | None, encoding: str) -> None:
         self._lines = read_lines(path, encoding)
-        self._at_hand = path.is_file() if path else sys.stdin.buffer.seekable()
+        self._at_hand = path.is_file() if path else _stdin_is_a_file()
         if not path and not self._at_hand:
             # Unbuffered, since Python aborts at exit if a thread still holds the buffer's lock.
             raw = cast(IO[bytes], open(sys.stdin.fileno(), "rb", 0, closefd=False))  # noqa: SIM115
@@ -52,3 +55,11 @@ class LineReader:
             self._queue.put(None)
         except Exception as error:  # raised again by the thread that iterates
             self._queue.put(error)
+
+
+def _stdin_is_a_file() -> bool:
+    """`seekable()` would not tell, since on Windows it is true of a pipe too."""
+    try:
+        return stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
+    except io.UnsupportedOperation:  # a stream in memory, which never makes its reader wait
+        return True

@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
+import regex
+
 from dpage.config.rewriting import FOR_USERS, Rewriting
 from dpage.rewriting.distinct import first_beam
 from dpage.rewriting.spans import SpanFinder
+
+_LINE_BREAK = regex.compile(r"(?<!\s)[^\S\n]*+\n[\s>]*+")
 
 
 def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]) -> dict[str, str]:
@@ -62,7 +66,10 @@ class UnmatchedTerms:
     def see(self, texts: Iterable[str]) -> None:
         """Stops reading `texts` as soon as everything has been found."""
         for text in takewhile(lambda _: self._left, texts):
-            self._left = {key: find for key, find in self._left.items() if not find(text)}
+            joined = _LINE_BREAK.sub(" ", text)  # a term may be wrapped
+            self._left = {
+                k: find for k, find in self._left.items() if not (find(text) or find(joined))
+            }
 
     def warnings(self) -> list[str]:
         return [f"{option} had no effect: no text holds it" for option in self._left]

@@ -17,6 +17,9 @@ class NormalisedGenerator(Wrapper):
 
     conventions: Conventions
 
+    def length(self, text: str) -> int:
+        return self.model.length(self._fit(text))
+
     def rare_words(self, text: str) -> list[str]:
         return self.model.rare_words(self._fit(text))
 

@@ -1,17 +1,17 @@
 """Texts in, rewrites out."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from dpage.config.base import checked
 from dpage.config.rewriting import FOR_USERS, Rewriting
-from dpage.config.training import MAX_TOKENS
 from dpage.errors import DpageError
 from dpage.models.base import Generator
 from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.no_effect import no_effect
 from dpage.rewriting.normalised import NormalisedGenerator
+from dpage.rewriting.request import Request
 from dpage.rewriting.rewriter import Rewriter, decoders_of
 from dpage.rewriting.rewrites import Rewrites
 from dpage.text.conventions import Conventions
@@ -64,31 +64,44 @@ class Paraphraser:
         """As `paraphrase`, but lazily, `chunk` texts at a time, and with scores and flags.
 
         An error calls the input `name`, and comes after the results of all the texts before it.
-        `one_file` says that the texts are the lines of a file, where code may be fenced off.
+        `one_file` says that the texts are the lines of a file, where code may be fenced off, and
+        which is refused if it holds wrapped paragraphs.
         Whenever `ready` says that the next text has not come yet, those so far are answered.
         """
-        if isinstance(texts, str):
+        if isinstance(texts, str | bytes):
             raise DpageError("expected a list of texts, not one string: put it in a list")
+        if isinstance(texts, Mapping) or any(
+            hasattr(texts, n) for n in ("columns", "column_names")
+        ):
+            raise DpageError(
+                f"expected a list of texts, not a {type(texts).__name__}: pass one column, as in "
+                'table["text"], or give the whole table to dpage.augment'
+            )
+        return self.request(patterns, chunk, **options).stream(texts, name, one_file, ready)
+
+    def request(
+        self, patterns: Sequence[int | str] | None, chunk: int | None = None, **options: Any
+    ) -> Request:
+        """Check the patterns and options, and warn once of any that can have no effect."""
         settings = checked(Rewriting, FOR_USERS | options, "decoding")
         numbers = self.numbers(patterns)
-        rewrite = Rewriter(
-            self._normalised, self.check, numbers, settings, self._english_only, one_file
-        )
         for warning in self.warnings(settings, numbers).values():
             if warning not in self._warned:
                 self._warned.add(warning)
                 log.warning("dpage: warning: %s", warning)
-        size = chunk or (CHECKED_CHUNK if self.check else CHUNK)
-        batches = _chunks(self._valid(texts, name, rewrite.documents), size, ready)
-        return (rewrites for batch in batches for rewrites in rewrite(batch))
+        whole, by_sentence = (
+            Rewriter(self._normalised, self.check, numbers, settings, self._english_only, sentences)
+            for sentences in (False, True)
+        )
+        return Request(whole, by_sentence, chunk or (CHECKED_CHUNK if self.check else CHUNK))
 
     def warnings(self, settings: Rewriting, numbers: list[int]) -> dict[str, str]:
-        """By key, for the settings that this model would not read with these patterns."""
+        """A warning for each setting that this model would not read, by the setting's key."""
         kind = self.model.settings.model
         return no_effect(settings, kind, bool(self.check), decoders_of(numbers, kind))
 
     def numbers(self, patterns: Sequence[int | str] | None) -> list[int]:
-        """Of the patterns that were asked for by number or by name."""
+        """The numbers, from 1, of patterns that are given by number or by name."""
         known: dict[int | str, int] = {number: number for number in range(1, self.patterns + 1)}
         known |= {name: number for number, name in enumerate(self.names, 1)}
         asked = list(range(1, self.patterns + 1) if patterns is None else patterns)
@@ -96,21 +109,6 @@ class Paraphraser:
             names = f", or {', '.join(self.names)}" if self.names else ""
             raise DpageError(f"patterns must be among 1 to {self.patterns}{names}, not {asked}")
         return [known[pattern] for pattern in asked]
-
-    def _valid(self, texts: Iterable[str], name: str, any_length: bool) -> Iterator[str]:
-        for line, text in enumerate(texts, 1):
-            if not isinstance(text, str):
-                raise DpageError(f"{name}, line {line}: expected a string, not {text!r}")
-            try:
-                text.encode()
-            except UnicodeEncodeError:
-                raise DpageError(f"{name}, line {line}: not valid Unicode text") from None
-            if not any_length and (length := self.model.length(text.strip())) > MAX_TOKENS:
-                raise DpageError(
-                    f"{name}, line {line}: {length:,} tokens, over the limit of "
-                    f"{MAX_TOKENS:,}; split it into sentences, as --documents does"
-                )
-            yield text
 
     def record(self, rewrites: Rewrites, scores: bool = False) -> dict[str, Any]:
         """What `--format jsonl` prints for one text."""
@@ -124,17 +122,3 @@ class Paraphraser:
         record |= {"scores": rewrites.scores} if scores else {}
         record |= {"faults": rewrites.faults} if rewrites.faults else {}
         return record | ({"repeated": rewrites.repeated} if any(rewrites.repeated) else {})
-
-
-def _chunks(texts: Iterable[str], size: int, ready: Callable[[], bool]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    try:
-        for text in texts:
-            batch.append(text)
-            if len(batch) >= size or not ready():
-                yield batch
-                batch = []
-    except DpageError:
-        yield batch
-        raise
-    yield batch

@@ -1,22 +1,21 @@
-"""The way from a batch of texts to their rewrites, under one request's patterns and settings."""
+"""Rewriting a batch of texts, each as one piece, under one request's patterns and settings."""
 
 from dataclasses import replace
 
 from dpage.config.rewriting import Rewriting
 from dpage.models.base import Candidate, Generator
+from dpage.rewriting import reasons
 from dpage.rewriting.checked import checked_outputs
 from dpage.rewriting.distinct import distinct_outputs, lost_words
-from dpage.rewriting.documents import CODE, Part, Segmenter, joined
 from dpage.rewriting.faults import FilteredGenerator, cheap_fault, runs_on
 from dpage.rewriting.meaning.check import MeaningCheck
 from dpage.rewriting.normalised import NormalisedGenerator
 from dpage.rewriting.protection import ProtectedGenerator
 from dpage.rewriting.rewrites import Rewrites
-from dpage.rewriting.spans import ADDRESSES, SpanFinder
+from dpage.rewriting.sentences import SentenceGenerator
+from dpage.rewriting.spans import ADDRESSES, SpanFinder, unlabelled
+from dpage.text.escapes import Escapes
 from dpage.text.language import other_language
-
-NO_WORDS = "it has no words to reword"
-NOT_ENGLISH = "it is not English"
 
 _ADDRESSES = SpanFinder((), ADDRESSES, usual=False)
 
@@ -29,83 +28,64 @@ def decoders_of(numbers: list[int], kind: str) -> list[int]:
 class Rewriter:
     def __init__(
         self,
-        fitted: NormalisedGenerator,
+        model: NormalisedGenerator,
         check: MeaningCheck | None,
         numbers: list[int],
         settings: Rewriting,
-        english_only: bool,
-        one_file: bool,
+        english_only: bool = False,
+        sentences: bool = False,
     ) -> None:
+        """`numbers` are the patterns, from 1. `sentences` says that the texts are a document's."""
         self.check, self.numbers, self.settings = check, numbers, settings
-        self.english_only, self.conventions = english_only, fitted.conventions
-        self.decoders = decoders_of(numbers, fitted.settings.model)
+        self.english_only, self.sentences = english_only, sentences
+        self.conventions = model.conventions
+        self.decoders = decoders_of(numbers, model.settings.model)
         # Without `distinct` a user gets the model's own outputs, and only the help asked for.
         self.checks = check is not None and settings.distinct
-        self.documents = self.checks if settings.documents is None else settings.documents
         self.spans = SpanFinder(
-            settings.protect, settings.protect_regex, self.checks or self.documents
+            settings.protect, settings.protect_regex, self.checks or sentences, settings.distinct
         )
         self.rules = cheap_fault if settings.min_meaning else None
-        self.cut = Segmenter(self.spans, one_file)
-        self.model: Generator = ProtectedGenerator(fitted, self.spans, quote=check is not None)
-        if settings.distinct or self.documents:
-            self.model = FilteredGenerator(self.model, clauses=self.documents)
+        self.model: Generator = ProtectedGenerator(model, self.spans, quote=check is not None)
+        if sentences:
+            self.model = SentenceGenerator(self.model, self.spans)
+        if settings.distinct or sentences:
+            self.model = FilteredGenerator(self.model, clauses=sentences)
 
     def __call__(self, batch: list[str]) -> list[Rewrites]:
-        if not self.documents:
-            results = self._sentences([text.strip() for text in batch])
-            return [replace(one, source=text) for text, one in zip(batch, results, strict=True)]
-        cuts = [self.cut(text) for text in batch]
-        prose = [" ".join(part.text for part in parts if part.prose) for parts in cuts]
-        # One short sentence shows its language less well than the whole text.
-        foreign = [self._is_foreign(text) for text in prose]
-        wanted = [parts for parts, left in zip(cuts, foreign, strict=True) if not left]
-        texts = list(dict.fromkeys(part.text for parts in wanted for part in parts if part.prose))
-        found = dict(zip(texts, self._sentences(texts), strict=True))
+        # A document's sentences come without their escapes already.
+        unescape = self.settings.distinct and not self.sentences
+        escapes = [Escapes.of(text if unescape else "") for text in batch]
+        texts = [own.removed(text.strip()) for own, text in zip(escapes, batch, strict=True)]
         return [
-            self._left_alone(text, NOT_ENGLISH) if left else self._document(text, parts, found)
-            for text, parts, left in zip(batch, cuts, foreign, strict=True)
+            replace(result, source=text, paraphrases=list(map(own.added, result.paraphrases)))
+            for text, own, result in zip(batch, escapes, self._rewrite(texts), strict=True)
         ]
 
-    def _document(self, text: str, parts: list[Part], found: dict[str, Rewrites]) -> Rewrites:
-        whole = joined(text, parts, found, self.numbers)
-        if all(whole.repeated):
-            reasons = [found[part.text].reason for part in parts if part.prose]
-            reasons = reasons or [CODE if any(part.code for part in parts) else NO_WORDS]
-            telling = next((reason for reason in reasons if reason != NO_WORDS), NO_WORDS)
-            return self._left_alone(text, telling or "the model found no sound rewrite")
-        if not self.checks:
-            return whole if self.check else replace(whole, patterns=None, meaning=None)
-        rows = zip(whole.paraphrases, whole.scores, self.numbers, whole.meaning or (), strict=True)
-        new = [row for row, repeats in zip(rows, whole.repeated, strict=True) if not repeats]
-        versions, scores, patterns, meaning = map(list, zip(*new, strict=True))
-        return Rewrites(text, versions, scores, [False] * len(new), patterns, meaning)
+    def is_foreign(self, text: str) -> bool:
+        return self.english_only and other_language(self.spans.outside(text))
 
-    def _sentences(self, texts: list[str]) -> list[Rewrites]:
-        reasons = [self._reason_to_leave(text) for text in texts]
-        wanted = [text for text, reason in zip(texts, reasons, strict=True) if not reason]
+    def _rewrite(self, texts: list[str]) -> list[Rewrites]:
+        why_not = [self._reason_to_leave(text) for text in texts]
+        wanted = [text for text, reason in zip(texts, why_not, strict=True) if not reason]
         rewrite = self._distinct if self.settings.distinct else self._own_best
         results = iter(self._checked(wanted) if self.checks else rewrite(wanted))
         return [
-            self._left_alone(text, reason) if reason else next(results)
-            for text, reason in zip(texts, reasons, strict=True)
+            self.left_alone(text, reason) if reason else next(results)
+            for text, reason in zip(texts, why_not, strict=True)
         ]
 
     def _reason_to_leave(self, text: str) -> str | None:
         is_word = str.isalpha if self.conventions.worded else str.strip
         if not any(map(is_word, _ADDRESSES.outside(self.spans.outside(text)))):
-            return NO_WORDS
-        if self._is_foreign(text):
-            return NOT_ENGLISH
-        limit = self.model.settings.max_length
-        if self.documents and self.model.length(text) > limit:
-            return f"a sentence of over {limit} tokens is longer than the model has learnt"
+            return reasons.ALL_KEPT if any(map(is_word, text)) else reasons.NO_WORDS
+        if self.is_foreign(text):
+            return reasons.NOT_ENGLISH
+        if self.sentences and self.model.length(text) > self.model.settings.max_length:
+            return reasons.TOO_LONG
         return None
 
-    def _is_foreign(self, text: str) -> bool:
-        return self.english_only and other_language(self.spans.outside(text))
-
-    def _left_alone(self, text: str, reason: str) -> Rewrites:
+    def left_alone(self, text: str, reason: str) -> Rewrites:
         if self.check:
             return Rewrites(text, [], [], [], [], [], reason)
         count = len(self.numbers)
@@ -119,7 +99,7 @@ class Rewriter:
         found = checked_outputs(self.model, self.check, unique, self.decoders, self.settings)
         for text, result in zip(unique, found, strict=True):
             if isinstance(result, str):
-                results[text] = self._left_alone(text, result)
+                results[text] = self.left_alone(text, result)
                 continue
             places, outputs, scores, meaning = map(list, zip(*result, strict=True))
             patterns = [self.numbers[place] for place in places]
@@ -133,7 +113,7 @@ class Rewriter:
         found = distinct_outputs(self.model, texts, self.decoders, self.settings, rules)
         results = []
         for text, (outputs, repeated) in zip(texts, found, strict=True):
-            rare = self.model.rare_words(text)
+            rare = self.model.rare_words(unlabelled(text))
             faults = [
                 f"loses {lost[0]}"
                 if (lost := lost_words(rare, one.text))
@@ -156,8 +136,8 @@ class Rewriter:
                 for one in outputs
             ]
             result = _record(text, outputs, [one == (text, 0.0) for one in outputs], faults)
-            if self.check:  # nothing is left out, but a record keeps its shape
-                verdicts = self.check([(text, output) for output in result.paraphrases])
+            if self.check:  # it leaves nothing out here, but its scores are still given
+                verdicts = self.check([(unlabelled(text), unlabelled(one.text)) for one in outputs])
                 result = replace(result, patterns=self.numbers, meaning=[v.score for v in verdicts])
             results.append(result)
         return results

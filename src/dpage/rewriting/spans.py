@@ -1,4 +1,8 @@
-"""The parts of a text that a rewrite must keep exactly."""
+"""Spans: the parts of a text that a rewrite must keep exactly, such as numbers, links and terms.
+
+Every expression here must take time in proportion to the text. So a repeat is possessive or has a
+bound, or else a lookbehind lets it start only once in a run of like characters.
+"""
 
 import unicodedata
 from collections.abc import Iterator
@@ -7,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from dpage.text.conventions import final_mark
 from dpage.text.words import UNSPACED
 from dpage.text.words import WORD_CHARACTER as _LETTER
 
@@ -22,30 +27,45 @@ _CURRENCY = r"(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY)"
 _UNIT = rf"(?:[mb]illion|thousand|[ap]m|[AP]M|[kMGT]B|KB|[kcm]m|[km]g|ml|ms|{_CURRENCY})\b"
 _JOINT = r"(?:[-/.:]|(?<=\d)[, ](?=\d))"
 _FILE = r"[\w.@~*-]*[\w*]"
-EMOJI = r"(?:(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*\d]\ufe0f?\u20e3)(?![©®™])\X)+"
+EMOJI = r"(?:\p{Regional_Indicator}|(?=\p{Extended_Pictographic}|[#*\d]\ufe0f?\u20e3)(?![©®™])\X)+"
 
-# Words with a label or a style, which has to move with them.
-_MARKED = [
-    r"!?\[(?P<words>[^\[\]]+)\](?:\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|\[[^\[\]]*\])",
-    r"<(?P<tag>\w+)(?: [^<>]*)?>(?P<words>.{1,500}?)</(?P=tag)>",
+# A link, or an entity as Rasa marks it: [Leeds](town) or [Leeds]{"entity": "town"}.
+_LABELLED = regex.compile(
+    r"!?\[(?P<words>(?:[^\[\]]++|\[[^\[\]]*+\])++)\]"
+    r"(?:\((?:[^()]++|\([^()]*+\))*+\)|\{[^{}]*+\}|\[[^\[\]]*+\])"
+)
+_STYLED = [
+    r"<(?P<tag>\w++)(?: [^<>]*+)?>(?P<words>.{1,500}?)</(?P=tag)>",
     r"(?<![\w*])(?P<style>\*{1,3}|_{1,2}|~~)"
     r"(?P<words>[^\s*_](?:.{0,500}?[^\s*_])??)(?P=style)(?![\w*])",
 ]
-# A program fills or pairs these by their order.
-_ORDERED = [r"(?<!\d)%[-+#\d.]*l?[sdifx@](?!\w)", r"\{(?::[^{}]*)?\}", r"</?[A-Za-z][^<>]*>"]
+_QUOTATIONS = [
+    r'(?<![\w"\\])"(?=\S)[^"]{1,1000}+(?<=\S)"(?!\w)',
+    r"“[^“”]{1,1000}+”|„[^„“]{1,1000}+“|«[^«»]{1,1000}+»",
+    r"(?<![\w'’])['‘](?=\w)(?:[^'‘’]|(?<=\w)['’](?=\w)){1,300}+(?<=\S)['’](?!\w)",
+]
+# The conversions of C's printf, and Python's {}: a program fills these by their order.
+_CONVERSIONS = [
+    r"%%(*SKIP)(*FAIL)|(?:(?<!\d)|(?=%[sd]\b))%[-+#0']{0,5}+(?:\d++|\*)?(?:\.(?:\d*+\*?))?"
+    r"(?:hh|ll|I64|I32|[hljztLq])?[diouxXeEfFgGaAcCsSpn@]\w*+",
+    r"(?<![\w%])% \d*+(?:\.\d++)?l{0,2}[dif](?![\w'])|\{(?:[:!][^{}]*+)?\}",
+]
+_PLACEHOLDERS = [r"%(?:\(\w++\)|\d++\$)[-+#\d.]*+(?:hh|ll|[hljztL])?[a-zA-Z@]|%%|\$[A-Za-z_]\w*+"]
+_ESCAPE = r"(?<![^\s(\"])[^\s\\(\"]*+\\\S+(?<![.,;:?!)])"  # a word with a backslash in it
+_TAG = r"</?[A-Za-z][^<>]*+>"
 ADDRESSES = (
-    r"\b(?:[a-z][a-z\d+]*://|www\.)(?:[^\s<>\"`()]|\([^\s()]*\))+(?<![.,;:!?'*\]”’])",
+    r"\b(?:[a-z][a-z\d+]{0,20}+://|www\.)(?:[^\s<>\"`()]|\([^\s()]*\))+(?<![.,;:!?'*\]”’])",
     r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+",
 )
 _PLAIN = [
-    r"(?<!`)(?P<ticks>`+)[^`].*?(?P=ticks)",
+    r"(?::[\w:]{1,20}:)?(?<!`)(?P<ticks>`++).{1,2000}?(?<!`)(?P=ticks)(?!`)_{0,2}",
+    r"\$\$[^$]{1,1000}+\$\$|(?<![\w$])\$(?=\S)[^$]{1,300}+(?<=\S)\$(?!\w)|<!--.{0,1000}?-->",
     *ADDRESSES,
     rf"(?<![\w/.])(?:~|\.\.?)?(?:/{_FILE})+/?|(?:\b[A-Z]:|\\)(?:\\{_FILE})+\\?",
     rf"(?<![\w./-])[\w.-]++(?:/{_FILE}){{2,}}/?",
     # The name of a file or a site.
     r"(?<![\w./-])(?:[\w.-]++/[\w-]++|(?:\w?\.)?[\w-]{2,}+)(?:\.[a-z]\w+)+(?:/[\w/?=&#%-]*)?",
-    r"\{\{.*?\}\}|[$%#]?\{[^{}]+\}|%(?:\(\w+\)|\d+\$)[\d.]*[a-z@]|\$[A-Za-z_]\w*|&#?\w+;",
-    r"\[\^?[A-Z\d_]+\]|(?<![\w-])--[a-z][\w-]*(?:=\w+)?|(?<!\w)[@#]\w+",
+    r"&#?\w++;|\[[^\[\]]{1,200}+\]|(?<![\w-])--[a-z][\w-]*(?:=\w+)?|(?<!\w)[@#]\w+",
     rf"\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:,? \d{{4}})?{EDGE}|\b{_MONTH} \d{{4}}\b",
     # A number with its sign and unit, or an id: anything that holds a digit or an underscore.
     rf"(?<!{_LETTER})(?:[-+−](?=[\d\p{{Sc}}]))?(?:\p{{Sc}}|{_CURRENCY} (?=\d))?"
@@ -53,34 +73,63 @@ _PLAIN = [
     rf"(?: ?(?:[%°][CF]?(?!\w)|\p{{Sc}}(?!\d)|{_UNIT}|[ap]\.m\.(?= \p{{Ll}}|,)))*",
     EMOJI,
 ]
+_ALWAYS = {"conversion": _CONVERSIONS, "placeholder": _PLACEHOLDERS, "escape": [_ESCAPE]}
+_USUAL = {"marked": [_LABELLED, *_STYLED], "quotation": _QUOTATIONS, "tag": [_TAG], "plain": _PLAIN}
+_BRACE = regex.compile(r"[$%#]?\{|\}")
+# For matching terms, all apostrophes are alike, and so are all spaces.
+_ALIKE = str.maketrans("’‘ʼ´′\u00a0\u202f\u2009\t\n", "'''''     ")
 
 
 class Span(NamedTuple):
     start: int
     end: int
     text: str
-    kind: str  # "marked", "ordered", "plain", or the user's "term"
+    kind: str  # a key of _ALWAYS or _USUAL, or "term" for one that the user named
     words: str  # the text without any label or style
+    ordered: bool = False  # whether it must keep its order among other such spans
 
 
 class SpanFinder:
-    """Finds a user's terms and expressions and, if `usual`, all that no one wants reworded."""
+    """Finds a user's terms and regular expressions.
 
-    def __init__(self, terms: tuple[str, ...], expressions: tuple[str, ...], usual: bool) -> None:
-        self._finders = [("term", regex.compile(one)) for one in expressions]
+    With `placeholders` it also finds what a program fills in or decodes, and with `usual` it finds
+    those and all else that nobody wants reworded.
+    """
+
+    def __init__(
+        self,
+        terms: tuple[str, ...],
+        expressions: tuple[str, ...],
+        usual: bool,
+        placeholders: bool = False,
+    ) -> None:
         self._terms = _any_of(terms) if terms else None
-        self._finders += [("term", self._terms)] if terms else []
-        if usual:
-            kinds = {"marked": _MARKED, "ordered": _ORDERED, "plain": _PLAIN}
-            self._finders += [(kind, regex.compile(one)) for kind in kinds for one in kinds[kind]]
+        self._braces = usual or placeholders
+        kinds = (
+            {"term": expressions} | (_ALWAYS if self._braces else {}) | (_USUAL if usual else {})
+        )
+        self._finders = [(kind, regex.compile(one)) for kind in kinds for one in kinds[kind]]
 
     def every(self, text: str) -> Iterator[Span]:
-        """Overlapping ones too."""
+        """In no order, and with those that overlap."""
+        if self._terms:
+            for found in self._terms.finditer(text.translate(_ALIKE), overlapped=True):
+                term = text[found.start() : found.end()]
+                yield Span(found.start(), found.end(), term, "term", term)
         for kind, finder in self._finders:
-            for found in finder.finditer(text, overlapped=finder is self._terms):
+            for found in finder.finditer(text):
                 if found[0].strip():
                     words = found["words"] if kind == "marked" else found[0]
-                    yield Span(found.start(), found.end(), found[0], kind, words)
+                    yield Span(
+                        found.start(),
+                        found.end(),
+                        found[0],
+                        kind,
+                        words,
+                        kind in ("conversion", "tag"),
+                    )
+        for start, end in _in_braces(text) if self._braces else ():
+            yield Span(start, end, text[start:end], "placeholder", text[start:end])
 
     def __call__(self, text: str) -> list[Span]:
         """In order, with those that overlap made one."""
@@ -89,31 +138,61 @@ class SpanFinder:
             if not spans or span.start >= spans[-1].end:
                 spans.append(span)
             elif span.end > spans[-1].end:
-                both = text[spans[-1].start : span.end]
-                spans[-1] = Span(spans[-1].start, span.end, both, "plain", both)
+                ordered = span.ordered or spans[-1].ordered
+                spans[-1] = Span(spans[-1].start, span.end, "", "plain", "", ordered)
+            elif span.kind == "conversion":  # a pair of tags may move as a whole, but this may not
+                spans[-1] = spans[-1]._replace(ordered=True)
+        # The text of a merged span is cut out only now, so that a long chain is not copied often.
+        for at, span in enumerate(spans):
+            if not span.text:
+                merged = text[span.start : span.end]
+                spans[at] = span._replace(text=merged, words=merged)
         return spans
 
     def outside(self, text: str) -> str:
         """What is left to reword."""
-        for span in reversed(self(text)):
-            text = f"{text[: span.start]} {text[span.end :]}"
-        return text
+        edges = [0, *(edge for span in self(text) for edge in (span.start, span.end)), len(text)]
+        return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _in_braces(text: str) -> list[tuple[int, int]]:
+    """The outermost pairs of braces. Those of ICU messages nest, as in {n, plural, one {…}}."""
+    opened: list[int] = []
+    pairs: list[tuple[int, int]] = []
+    for brace in _BRACE.finditer(text):
+        if brace[0] != "}":
+            opened.append(brace.start())
+        elif opened:
+            start = opened.pop()
+            while pairs and pairs[-1][0] > start:
+                pairs.pop()
+            pairs.append((start, brace.end()))
+    return pairs
 
 
 @lru_cache(maxsize=8)
 def _any_of(terms: tuple[str, ...]) -> regex.Pattern[str]:
-    """Whole words, or their plurals. A term in lower case stands for itself in any case."""
-    spelt = {unicodedata.normalize(form, term.strip()) for term in terms for form in ("NFC", "NFD")}
-    lower = {term for term in spelt if term.islower()}
-    lists = {"exact": spelt - lower, "lower": lower}
-    options = [r"\L<exact>"] * bool(lists["exact"]) + [r"(?i:\L<lower>)"] * bool(lower)
-    # POSIX matching takes the longest option, not the first.
-    pattern = rf"(?p){EDGE}(?:{'|'.join(options)})(?:e?s)?{EDGE}"
-    return regex.compile(pattern, **{name: some for name, some in lists.items() if some})
+    """Whole words or their plurals, in any case."""
+    plain = (" ".join(term.translate(_ALIKE).split()) for term in terms)
+    spelt = {unicodedata.normalize(form, term) for term in plain for form in ("NFC", "NFD")}
+    # POSIX matching, (?p), takes the longest term that matches, and not the first.
+    return regex.compile(rf"(?pi){EDGE}\L<terms>(?:e?s)?{EDGE}", terms=spelt)
+
+
+def unlabelled(text: str) -> str:
+    """With only the words of each link or entity, since a label is no part of what a text says."""
+    return str(_LABELLED.sub(r"\g<words>", text)) if "]" in text else text
+
+
+def inner_mark(span: Span) -> str:
+    """The final mark inside a quotation or styled words, which may end the sentence around them."""
+    if span.kind not in ("marked", "quotation"):
+        return ""
+    return final_mark(span.words.rstrip("»“"))
 
 
 _BLANK_OR_EMOJI = regex.compile(rf"(?:\s++|{EMOJI})++")
-_WHOLLY_STYLED = [regex.compile(one) for one in _MARKED[1:]]
+_WHOLLY_STYLED = [regex.compile(one) for one in _STYLED]
 
 
 def split_margins(text: str) -> tuple[str, str, str]:

@@ -15,6 +15,16 @@ WORD_CHARACTER = rf"[^\W{UNSPACED}]"  # a letter, digit or underscore of any oth
 # In a script without spaces, each character counts as a word.
 _WORD = regex.compile(rf"[{UNSPACED}]|{WORD_CHARACTER}+(?:'{WORD_CHARACTER}+)*|[^\s\p{{P}}]")
 
+# Common English words that are no names, whatever their case.
+_FUNCTION_WORDS = """
+    a an the this that these those my your his her its our their some any all each every no
+    i you he she it we they there here who what which when where why how
+    am is are was were be been do does did have has had can could will would shall should must
+    and but or so if because although while as then also however not just now please thanks let
+    of to in on at by for from with about after before
+"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+
 _IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}
 _NO_APOSTROPHE = regex.compile(  # as people type in a hurry

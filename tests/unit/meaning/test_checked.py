@@ -58,7 +58,7 @@ def test_of_two_sound_rewrites_the_bolder_wins():
     ("text", "beam", "reason"),
     [
         (SOURCE, {"So, we bought the 2 cups!": 1}, "no other wording"),
-        (SOURCE, {"We sold 2 cups.": 0.25, "We got 3 cups.": 1}, "the best scored 0.25, under"),
+        (SOURCE, {"We sold 2 cups.": 0.25, "We got 3 cups.": 1}, "may change the meaning; try"),
         (SOURCE, {"We never got 2 cups.": 1}, "changes a negation"),
         ("12345", {"1": 1}, "no words"),
         ("  ", {"x": 1}, "no words"),

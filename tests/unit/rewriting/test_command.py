@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import sys
@@ -86,12 +87,21 @@ def test_a_fence_holds_from_line_to_line_of_a_file(paraphrase):
     assert printed == ["```", "we bought", "```", "- we got"]
 
 
+class AsOnWindows(io.BufferedReader):
+    def seekable(self):
+        return True
+
+    def tell(self):
+        return 0
+
+
 def test_a_pipe_is_answered_as_soon_as_nothing_more_is_waiting(monkeypatch):
     reader, writer = os.pipe()
-    with os.fdopen(reader) as stdin, os.fdopen(writer, "wb", 0) as pipe:
+    with io.TextIOWrapper(AsOnWindows(io.FileIO(reader))) as stdin, io.FileIO(writer, "w") as pipe:
         monkeypatch.setattr(sys, "stdin", stdin)
         lines, model = LineReader(None, "utf-8"), improvised(lambda text, _: [f"{text} too"])
-        answers = model.stream(lines, ready=lines.ready)
+        assert not lines.ready()
+        answers = model.stream(lines, ready=lines.ready, one_file=True)
         pipe.write(b"red\nbl")
         assert next(answers).paraphrases == ["red too"]
         pipe.write(b"ue\n\xff\n")

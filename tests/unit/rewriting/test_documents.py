@@ -1,10 +1,11 @@
+import re
+
+import pandas
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from improvised import improvised, one
 
-from dpage.rewriting.documents import Segmenter
-from dpage.rewriting.spans import SpanFinder
+from dpage import DpageError
+from dpage.rewriting import reasons
 
 
 def verbs(text, decoder):
@@ -31,7 +32,7 @@ def test_one_pattern_runs_through_a_version_and_a_failed_sentence_stays(model):
 
 def test_a_pattern_that_changes_no_sentence_gives_no_version(model):
     assert one(model, "It rained. We bought maps.").patterns == [1]
-    assert one(model, "It rained. It snowed.").reason == "the model found no other wording"
+    assert one(model, "It rained. It snowed.").reason == reasons.NO_OTHER_WORDING
 
 
 def test_an_lstm_goes_by_sentence_when_asked_and_still_gives_k_strings():
@@ -45,42 +46,62 @@ def test_an_lstm_goes_by_sentence_when_asked_and_still_gives_k_strings():
     assert model.model.seen[-1] == text
 
 
-MARKDOWN = """\
-## We bought cups ##
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("zorb works with rules.", "with rules, zorb works.", "With rules, zorb works."),
+        ("zorb works with Ann.", "With Ann, Zorb works.", "With Ann, zorb works."),
+        ("zorb works with Ann.", "Zorb runs with Ann.", "zorb runs with Ann."),
+        ("`z` works with rules:", "with rules, `z` works.", "With rules, `z` works:"),
+        ("`z` works with `y`.", "`y` suits `z`.", "`y` suits `z`."),
+        ("we work with rules.", "with rules, we work.", "with rules, we work."),
+        ("We bought these:", "These were bought.", "These were bought:"),
+        ("We bought cups.", "We got cups", "We got cups."),
+        ("We bought cups", "We got cups.", "We got cups"),
+        ('Ann said, "It is shut."', 'Ann told us, "It is shut."', 'Ann told us, "It is shut."'),
+        ('Ann said, "It is shut."', '"It is shut." Ann said.', None),
+        ('Ann said, "It is shut."', "Ann said that it is closed.", None),
+    ],
+)
+def test_a_rewrite_opens_and_ends_as_its_sentence_does(source, output, expected):
+    model = improvised(lambda *_: [output], checked=True)
+    assert one(model, source).paraphrases == ([expected] if expected else [])
 
-> - [x] **We bought hats.** You bought `a. B` at [a shop](https://x.org/a.B).\x20\x20
-   12. They *also* bought pens.\r
-~~~~python
-print("we bought it")
-~~~
-we bought more
-~~~~
-    bought = 1
-| we bought | it |
-We bought it. 🎉
-"""
+
+def test_a_long_quotation_is_kept_and_ends_its_sentence(model):
+    text = 'Ann bought it and said, "We bought more than anyone could wish. Go!" We bought it.'
+    assert one(model, text).paraphrases[0] == re.sub('(?<!"We )bought', "got", text)
+    assert model.model.seen == ["Ann bought it and said, ZX11!", "We bought it."]
 
 
-def test_markdown_survives_and_code_is_left_alone(model):
-    lines = MARKDOWN.split("\n")
-    expected = [
-        line.replace("bought", "got") if number in (0, 2, 3, 11) else line
-        for number, line in enumerate(lines)
-    ]
-    assert model.paraphrase([MARKDOWN], [1]) == [["\n".join(expected)]]
-    assert {"We bought cups", "We bought hats.", "They also bought pens."} < {*model.model.seen}
-    results = list(model.stream(lines, [1], one_file=True, chunk=2))
-    assert [(result.paraphrases or [result.source])[0] for result in results] == expected
-    assert results[7].reason == "it is code or a table"
+@pytest.mark.parametrize("space", ["\u00a0", "\u2009", "\u3000"])
+def test_no_character_crashes_the_sentence_splitter(model, space):
+    text = f"We bought plan B{space}. It is cheaper."
+    assert one(model, text).paraphrases[0] == text.replace("bought", "got")
+
+
+def test_thousands_of_numbers_are_too_long_a_sentence_and_no_stall(model):
+    assert one(model, "The vector is " + "0, " * 20_000).reason == reasons.TOO_LONG
+    assert one(model, "We bought " + "0," * 20_000, min_meaning=0).source
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("# We won", reasons.NOT_PROSE), ("---", reasons.NO_WORDS), ('"We won."', reasons.ALL_KEPT)],
+)
+def test_a_text_with_no_prose_says_so(model, text, reason):
+    assert one(model, text).reason == reason
+
+
+@pytest.mark.parametrize("table", [pandas.DataFrame({"text": ["We won."]}), {"text": ["We won."]}])
+def test_a_table_is_not_taken_for_a_list_of_its_columns_names(model, table):
+    with pytest.raises(DpageError, match=r"pass one column.*dpage\.augment"):
+        model.paraphrase(table)
+    assert len(model.paraphrase(table["text"])) == 1
 
 
 def test_a_fence_in_one_text_does_not_silence_unrelated_texts(model):
     assert model.paraphrase(["```", "We bought cups."], [1]) == [[], ["We got cups."]]
-
-
-@given(st.text('aB.?! \t\r\n`*_>#-[]()1🙂\u2028é。"', max_size=40))
-def test_the_parts_of_any_text_add_up_to_it(text):
-    assert "".join(part.text for part in Segmenter(SpanFinder((), (), True), False)(text)) == text
 
 
 def test_a_long_sentence_keeps_its_clauses_or_is_left_alone():
@@ -97,7 +118,7 @@ def test_a_long_sentence_keeps_its_clauses_or_is_left_alone():
 
 def test_a_document_may_have_any_length_but_a_sentence_may_not(model):
     endless = "We bought " + "more and " * 40 + "more. "
-    assert "over 60 tokens" in one(model, endless).reason
+    assert one(model, endless).reason == reasons.TOO_LONG
     result = one(model, endless + "We bought cups. " * 400, patterns=[1])
     assert result.paraphrases == [endless + "We got cups. " * 400]
 
@@ -112,6 +133,13 @@ def test_a_model_for_english_leaves_other_languages_alone(text):
 
     model = improvised(write, checked=True, english_only=True)
     result = one(model, text)
-    assert (result.paraphrases, result.reason) == ([], "it is not English")
+    assert (result.paraphrases, result.reason) == ([], reasons.NOT_ENGLISH)
     assert one(model, "Zoë ate crème brûlée in 東京 with her friends.").paraphrases
     assert one(improvised(write, checked=True), text).paraphrases
+
+
+def test_only_the_foreign_paragraphs_of_a_document_are_left_alone():
+    model = improvised(lambda text, _: [f"Truly {text}"], checked=True, english_only=True)
+    french = "J'ai perdu ma carte hier soir. Super.\n\n"
+    english = "we have lost the card that you sent, and we would like another."
+    assert one(model, french + english).paraphrases == [f"{french}Truly {english}"]

@@ -1,6 +1,5 @@
 """The recipes of docs/rewriting.md, as they are written, on a stand-in for the ready model."""
 
-import json
 import re
 import shlex
 import subprocess
@@ -44,8 +43,7 @@ def test_terms():
 
 
 def test_a_document(capsys):
-    records = map(json.loads, printed("A document").splitlines())
-    expected = [["# We got a store"], [], ["- We got mugs. They got maps."]]
-    assert [record["paraphrases"] for record in records] == expected
+    printed("A document")
+    assert Path("new.md").read_text() == "# We bought a shop\n\n- We got mugs. They got maps.\n"
     exec(follow("A document", "python"))
     assert capsys.readouterr().out == "We got cups.\n\n~~~\nbought = 1\n~~~\n\n"

@@ -12,8 +12,10 @@ KINDS = {
     "addresses": ["https://x.org/a_(b)?c=1&d", "www.x.org/a", "x.example.org", "a.b+c@d.co.uk"],
     "paths": ["/etc/hosts", "~/.ssh/id", "../a", "C:\\Users\\me", "src/a.py", ".env.local"],
     "ids": ["AB-1234", "v1.2.3", "#12", "9f3c2ab", "max_retries", "--dry-run", "@ann"],
-    "code": ["`a. B`", "``a ` b``"],
+    "code": ["`a. B`", "``a ` b``", ":func:`a`", "$x + y$", "<!-- a -->", "[a link]", "a\\tb"],
+    "quotations": ['"It is shut. Go"', "“no”", "'it's shut'", "«non»"],
     "placeholders": ["{name}", "{{ x }}", "${HOME}", "{}", "%s", "%.1f", "%(n)s", "%1$s", "<br/>"],
+    "messages": ["{n, plural, one {# cup} other {{n} cups}}", "[![a](b.svg)](https://x.org)"],
     "emoji": ["🙂", "👍🏽", "👩‍👩‍👧", "🇯🇵", "❤️"],
     "marked": ["[New York](city)", '[Rome]{"entity": "city"}', "<b>a cat</b>", "**no**", "_so_"],
 }
@@ -30,13 +32,15 @@ def test_a_span_is_found_whole_and_without_the_punctuation_around_it(span):
 
 def test_plain_prose_has_no_spans():
     assert not USUAL("You may go and/or stay, e.g. in May; it's a well-known fact - a < b * c.")
+    assert not USUAL("The boys' and girls' share, as a % of the whole, isn't what 'tis said to be.")
 
 
 @pytest.mark.parametrize(
     ("terms", "text", "expected"),
     [
         (("car",), "Car, cars, card, scar", ["Car", "cars"]),
-        (("IT",), "IT fixed it", ["IT"]),
+        (("Acme",), "ACME or acme", ["ACME", "acme"]),
+        (("Bob's Shop", "l’ami"), "bob’s\u00a0shop, L'ami", ["bob’s\u00a0shop", "L'ami"]),
         (("Acme", "acme pro"), "Acme Pro", ["Acme Pro"]),
         (("C++", "a.b"), "C++ or axb", ["C++"]),
         (("credit card", "card fee"), "a credit card fee", ["credit card fee"]),
