@@ -25,4 +25,4 @@ onstart:
 
 
 onsuccess:
-    study.warn_after_run()
+    study.finish()

@@ -74,7 +74,7 @@ rule page:
 
 
 # The names in results/ carry no key, so those files may exist and yet be out of date. A target
-# then asks for the temporary file too, which makes the rule run.
+# then asks for the last output too, whose folder is new in each run, and so the rule runs.
 rule publish:
     """Copy the paper's tables and figures, and the page, into results/."""
     localrule: True
@@ -87,7 +87,7 @@ rule publish:
         expand("results/{{preset}}/figures/figure{n}.{ext}", n=[1, 2], ext=["png", "pdf"]),
         "results/{preset}/report.html",
         "results/{preset}/manifest.json",
-        temp(touch("scratch/{preset}/all.published")),
+        temp(touch(study.requests + "/{preset}/all")),
     wildcard_constraints:
         preset=re.escape(study.params.preset),
     shell:
@@ -101,7 +101,7 @@ rule publish_target:
         study.to_publish,
     output:
         "results/{preset}/{target}/manifest.json",
-        temp(touch("scratch/{preset}/{target}.published")),
+        temp(touch(study.requests + "/{preset}/{target}")),
     wildcard_constraints:
         preset=re.escape(study.params.preset),
         target="|".join(study.targets),

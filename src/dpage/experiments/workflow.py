@@ -3,7 +3,9 @@
 import json
 import math
 import os
+import secrets
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,6 +37,7 @@ class Study:
             self._plan = load_plan(config)
         self.params = params = self._plan.params
         self.targets = [name for name in self._plan.results if name != MAIN]
+        self.requests = f"{SCRATCH.as_posix()}/publish-{secrets.token_hex(4)}"  # see rule publish
         # Options for the commands of rules.
         self.config = [f"--config={key}={json.dumps(value)}" for key, value in config.items()]
         self.device = ["--device", params.device, "--threads", str(params.threads)]
@@ -110,7 +113,7 @@ class Study:
             wanted = [self._path(job) for job in missing if job.fingerprint not in implied]
             wanted.append(f"{results.folder.as_posix()}/manifest.json")
             if self.plan.why_publish(target):  # results have fixed names, so they may well exist
-                wanted.append(f"{SCRATCH.as_posix()}/{self.params.preset}/{target}.published")
+                wanted.append(f"{self.requests}/{self.params.preset}/{target}")
             return wanted
 
         return paths
@@ -121,7 +124,8 @@ class Study:
             self._path(job) for job in self.plan.to_run(MAIN) if job.stage.phase == phase
         ]
 
-    def warn_after_run(self) -> None:
+    def finish(self) -> None:
+        shutil.rmtree(self.requests, ignore_errors=True)
         _warn(*_stale(Plan(self._plan.file, self._plan.overrides)))
 
     @cached_property
