@@ -43,6 +43,8 @@ class RasaFile:
             raise DpageError(f"{path}, line {line}: not valid YAML ({error.reason})") from None
         except RecursionError:
             raise DpageError(f"{path}: its YAML is nested too deeply") from None
+        tokens = yaml.scan(self.source, yaml.SafeLoader) if "&" in self.source else ()
+        self.anchors = [token for token in tokens if isinstance(token, yaml.AnchorToken)]
         # By position, since a YAML alias can name the same examples twice.
         entries = {entry.end: entry for root in documents for entry in self._entries(root)}
         self.entries = [entries[end] for end in sorted(entries)]
@@ -99,8 +101,17 @@ class RasaFile:
         end = text_end + len("\n".join(rest).rstrip("\r"))
         if comment := _REST_OF_LINE.match(self.source, end):
             end = comment.end()
-        before, after = self.source[start : text.start_mark.index], self.source[text_end:end]
+        before, after = self._copy(start, text.start_mark.index), self._copy(text_end, end)
         return Entry(text.value.strip(), intent, end, before, after, quoted=True)
+
+    def _copy(self, start: int, end: int) -> str:
+        """A part of the file without its anchors (`&name`), which must not be defined twice."""
+        text = ""
+        for anchor in self.anchors:
+            if start <= anchor.start_mark.index < end:
+                text += self.source[start : anchor.start_mark.index]
+                start = anchor.end_mark.index
+        return text + self.source[start:end]
 
     def _unknown_layout(self, node: Node) -> DpageError:
         return DpageError(

@@ -12,7 +12,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from dpage.augmenting.offsets import MAX_DEPTH, OFFSET_KEYS, Entity, Path, find_entities
+from dpage.augmenting.offsets import MAX_DEPTH, Entity, Path, find_entities
 from dpage.augmenting.tokens import check_no_tags, recomputed, token_range, tokenise
 
 
@@ -22,7 +22,7 @@ class LabelledRow:
     def __init__(self, row: Mapping[Any, Any], column: Any, where: str) -> None:
         self._row, self._column = row, column
         self._text = text if isinstance(text := row.get(column), str) else ""
-        self._others = {key: _parsed(key, value) for key, value in row.items() if key != column}
+        self._others = {key: _parsed(value) for key, value in row.items() if key != column}
         self._entities: list[Entity] = []
         if self._text.strip():
             check_no_tags(self._others, where)
@@ -77,20 +77,19 @@ class LabelledRow:
 
 
 def _replaced(value: Any, path: Path, new: object) -> Any:
-    """A copy of `value` with `new` at `path`."""
+    """A copy of `value` with `new` at `path`, in the type of what was there."""
     if not path:
-        return new
+        return type(value)(new)
     copy: Any = dict(value) if isinstance(value, dict) else list(value)
     copy[path[0]] = _replaced(value[path[0]], path[1:], new)
     return tuple(copy) if isinstance(value, tuple) else copy
 
 
-def _parsed(key: object, value: Any) -> Any:
-    """In a CSV file offsets are text: JSON, or Python's notation if pandas wrote them."""
+def _parsed(value: Any) -> Any:
+    """In a CSV file a list is text: JSON, or Python's notation if pandas wrote them."""
     if not isinstance(value, str):
         return _without_numpy(value)
-    is_offset = key in OFFSET_KEYS or key in OFFSET_KEYS.values()
-    if is_offset or value.lstrip().startswith(("[", "{")):
+    if value.lstrip().startswith(("[", "{")):
         for parse in json.loads, ast.literal_eval:
             with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 return parse(value.strip())
@@ -109,7 +108,7 @@ def _without_numpy(value: Any, depth: int = MAX_DEPTH) -> Any:
 
 def _stored(value: object, like: object) -> object:
     """The reverse of `_parsed`."""
-    if not isinstance(like, str):
+    if not isinstance(like, str) or isinstance(value, str):
         return value
     try:
         json.loads(like)

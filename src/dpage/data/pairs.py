@@ -99,7 +99,12 @@ def read_parallel(sources: Path, targets: Path, encoding: str = "utf-8") -> Iter
     lines = zip_longest(read_lines(sources, encoding), read_lines(targets, encoding))
     for paired, (source, target) in enumerate(lines):
         if source is None or target is None:
-            longer = paired + 1 + sum(1 for _ in lines)
+            blank = [
+                not (one or other or "").strip() for one, other in chain([(source, target)], lines)
+            ]
+            if all(blank):  # editors leave blank lines at the end of a file
+                return
+            longer = paired + len(blank)
             counts = (paired, longer) if source is None else (longer, paired)
             raise DpageError(
                 f"{sources} has {counts[0]} lines but {targets} has {counts[1]}; "

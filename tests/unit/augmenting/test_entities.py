@@ -34,6 +34,8 @@ def layouts(start, end):
     return {
         "Rasa": {"entities": [span | {"value": "LIS", "entity": "city"}]},
         "bare": {"entities": [span]},
+        "as text": {"entities": [{"start": str(start), "end": str(end)}]},
+        "with a point": {"entities": [[float(start), float(end), "GPE"]]},
         "spaCy": {"entities": [[start, end, "GPE"]]},
         "spaCy nested": {"annotations": {"entities": [[start, end, "GPE"]]}},
         "spaCy's Doc": {"ents": [span | {"label": "GPE"}], "sents": [{"start": 0, "end": end}]},

@@ -31,10 +31,10 @@ nlu:
   - text: |
       many thanks
     metadata:
-      sentiment: glad
+      sentiment: &mood glad
 +  - text: "many thanks today"
 +    metadata:
-+      sentiment: glad
++      sentiment:  glad
 
   # a comment between two
   - text: cheers mate  # British

@@ -94,6 +94,23 @@ def test_any_cell_comes_back_whole(cells):
     assert [list(json.loads(line).values())[:2] for line in as_json] == expected
 
 
+raw_cell = st.sampled_from(['"007"', '""', "  two ", ' "a,""b""\r\nc"', "", "NA", '5" x', "\u2028"])
+
+
+@settings(max_examples=20)
+@given(st.lists(raw_cell, min_size=2, max_size=2), st.sampled_from(",;|\t"))
+def test_the_users_cells_keep_their_bytes(cells, delimiter):
+    def line(*cells):
+        return delimiter.join(cells) + "\r\n"
+
+    content = line("a", "text", "b") + line(cells[0], "red", cells[1])
+    with tempfile.TemporaryDirectory() as folder:
+        out = augmented(Path(folder), "t.csv", content).decode()
+    assert out.endswith(
+        line(cells[0], "red", cells[1], "1", "0") + line(cells[0], "red one", cells[1], "1", "1")
+    )
+
+
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 @pytest.mark.parametrize("row", [['say "hi"', "1"], ["x\ny", "1"], ["x", "1\n2"], ["x\ty", "1"]])
 def test_tsv_from_a_spreadsheet_keeps_its_quoting(tmp_path, row, quoting):
@@ -101,7 +118,8 @@ def test_tsv_from_a_spreadsheet_keeps_its_quoting(tmp_path, row, quoting):
     csv.writer(table, delimiter="\t", quoting=quoting).writerows([["text", "id"], row])
     out = augmented(tmp_path, "t.tsv", table.getvalue(), scripted({row[0]: ['"new"\tone']}))
     rows = list(csv.reader(io.StringIO(out.decode(), newline=""), delimiter="\t"))
-    assert rows[1:] == [[*row, "1", "0"], ['"new"\tone', row[1], "1", "1"]]
+    new = "x one\ny one" if "\n" in row[0] else '"new"\tone'  # each line is rewritten alone
+    assert rows[1:] == [[*row, "1", "0"], [new, row[1], "1", "1"]]
 
 
 def test_a_rewrite_that_the_file_cannot_hold_is_dropped(tmp_path):

@@ -126,6 +126,12 @@ def test_a_blank_line_does_not_shift_parallel_files(write):
     assert pairs == ([("a", "x"), ("c", "z")], {"no source": 1})
 
 
+def test_blank_lines_at_the_end_of_one_parallel_file_do_not_count(write):
+    assert read(write("s", "a\n\n \n"), target_path=str(write("t", "x"))) == ([("a", "x")], {})
+    with pytest.raises(DpageError, match="has 3 lines but"):
+        read(write("s", "a\n\nb\n"), target_path=str(write("t", "x")))
+
+
 @pytest.mark.parametrize(("sources", "targets"), [(2, 5), (5, 2)])
 def test_parallel_files_of_different_lengths(write, sources, targets):
     with pytest.raises(DpageError, match=f"has {sources} lines but .* has {targets};"):
