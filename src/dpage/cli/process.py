@@ -15,12 +15,12 @@ from tqdm.contrib.logging import logging_redirect_tqdm
 from dpage.cli.output import leads, log
 from dpage.errors import DpageError
 
-# All that torch and CTranslate2 tell of it, on a GPU or a CPU.
+# torch and CTranslate2 raise a plain RuntimeError for this, so only its message tells.
 OUT_OF_MEMORY = re.compile(r"(?i)(out of|(can't|cannot|failed to) allocate|not enough) memory")
 
 
 def run(app: typer.Typer) -> None:
-    # Importing torch makes a million lasting objects; sweeping them costs a second of every start.
+    # Importing torch creates a million objects, and collecting among them costs a second a command.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

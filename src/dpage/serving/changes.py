@@ -4,8 +4,10 @@ from difflib import SequenceMatcher
 
 import regex
 
+from dpage.text.words import UNSPACED
+
 # A word, or else one character as a reader sees it. Scripts without spaces go by characters.
-_TOKEN = regex.compile(r"(?=[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])\X|\w+(?:['’]\w+)*|(?=\S)\X")
+_TOKEN = regex.compile(rf"(?=[{UNSPACED}])\X|\w+(?:['’]\w+)*|(?=\S)\X")
 
 
 def changes(source: str, rewrite: str) -> list[tuple[str, bool]]:

@@ -15,7 +15,7 @@ from dpage.models.pretrained.lora import learnt_weights
 from dpage.models.pretrained.network import Network
 
 FORMAT = 3
-BOLD_FROM = 0.6  # of all steps: a model first learns to be faithful, and then to dare
+BOLD_FROM = 0.6  # the share of steps after which `boldness` applies; faithfulness is learnt first
 
 
 class Pretrained:
@@ -35,14 +35,14 @@ class Pretrained:
     ) -> Callable[[Tensor], Tensor]:
         network, lengths = self.network, pairs.targets.lengths[rows]
         distinct, source_of = np.unique(pairs.source_of[rows], return_inverse=True)
-        sources, real = self._marked(pairs.sources, distinct, self.tokens.opening)
-        targets, written = self._marked(pairs.targets, rows, [])
+        sources, real = self._with_markers(pairs.sources, distinct, self.tokens.opening)
+        targets, written = self._with_markers(pairs.targets, rows, [])
         memory = network.encode(sources, real)
         own = torch.from_numpy(source_of).to(memory.device)
 
-        def under(patterns: Tensor) -> Tensor:
+        def losses(patterns: Tensor) -> Tensor:
             parts = []
-            for part in _long_and_short(lengths):
+            for part in _length_buckets(lengths):
                 steps = lengths[part].max()
                 features = network.features(
                     memory[own[part]], real[own[part]], patterns[part], targets[part, :steps]
@@ -50,24 +50,24 @@ class Pretrained:
                 parts.append(features[written[part, : steps + 1]])
             each = self._cross_entropy(torch.cat(parts), targets[written], shortlist)
             if self.boldness != 1 and torch.is_grad_enabled():
-                new = _departures(sources[own], targets, len(self.tokens.opening))[written]
+                new = _novel_tokens(sources[own], targets, len(self.tokens.opening))[written]
                 each = torch.where(new, self.boldness * each, each)
             return each.new_zeros(written.shape).masked_scatter(written, each).sum(1)
 
-        return lambda patterns: torch.stack([under(column) for column in patterns.T], 1)
+        return lambda patterns: torch.stack([losses(column) for column in patterns.T], 1)
 
     def _cross_entropy(self, features: Tensor, expected: Tensor, shortlist: Ints | None) -> Tensor:
         words: Tensor | slice = slice(None)
-        # Only to compare patterns. Trained on a shortlist, which has a rare word only when that
-        # word is right, a model soon writes rare words everywhere.
+        # The shortlist serves only to compare patterns. It holds a rare word only when that word is
+        # in the target, so a model that was trained on it would write rare words everywhere.
         if shortlist is not None and not torch.is_grad_enabled():
             words = torch.from_numpy(shortlist).to(expected)
             expected = torch.searchsorted(words, expected)
         logits = self.network.logits(features, words).float()
         return functional.cross_entropy(logits, expected, reduction="none")
 
-    def _marked(self, texts: Ragged, rows: Ints, opening: list[int]) -> tuple[Tensor, Tensor]:
-        """Padded texts with their markers, and which cells are not padding."""
+    def _with_markers(self, texts: Ragged, rows: Ints, opening: list[int]) -> tuple[Tensor, Tensor]:
+        """Padded texts with their start and end markers, and which cells are not padding."""
         ends = texts.lengths[rows] + len(opening)
         marked = np.pad(texts.padded(rows), [(0, 0), (len(opening), 1)])
         marked[:, : len(opening)] = opening
@@ -79,18 +79,18 @@ class Pretrained:
         return {WEIGHTS: learnt_weights(self.network)}, {"format_version": FORMAT}
 
 
-def _departures(sources: Tensor, targets: Tensor, first: int) -> Tensor:
-    """The target tokens that the source lacks, and an opening that is not the source's.
+def _novel_tokens(sources: Tensor, targets: Tensor, first: int) -> Tensor:
+    """Which target tokens the source lacks. A first token counts if it is not the source's.
 
-    Skipping ahead in the source is none, since it should not pay to leave things out.
+    A token that skips ahead in the source does not count, or omissions would be rewarded.
     """
     new = (targets[:, :, None] != sources[:, None]).all(2)
     new[:, 0] = targets[:, 0] != sources[:, first]
     return new
 
 
-def _long_and_short(lengths: Ints) -> list[slice]:
-    """Targets, longest first, in the two runs that leave the least padding."""
+def _length_buckets(lengths: Ints) -> list[slice]:
+    """Cut targets, given longest first, into the two groups that need the least padding."""
     rows = np.arange(len(lengths))
     cut = int(((lengths[0] - lengths) * (len(lengths) - rows)).argmax())
     return [slice(0, cut), slice(cut, None)] if cut else [slice(None)]

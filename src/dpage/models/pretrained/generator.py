@@ -51,14 +51,16 @@ class Int8Model:
         return results
 
     def _options(self, settings: Decoding, best: int) -> dict[str, Any]:
-        never = [[name] for index, name in self.tokens.special.items() if index != self.tokens.end]
+        suppressed = [
+            [name] for index, name in self.tokens.special.items() if index != self.tokens.end
+        ]
         options = {
             "num_hypotheses": best,
             "return_scores": True,
             "length_penalty": 0,
             "max_input_length": 0,  # no limit; by default a long text is silently cut
             "min_decoding_length": 2,  # the pattern's token counts as one
-            "suppress_sequences": never,
+            "suppress_sequences": suppressed,
         }
         if settings.search == "beam":
             return options | {"beam_size": max(settings.beam, best)}

@@ -30,7 +30,7 @@ def open_pretrained(kind: Any, folder: Path, **config: Any) -> tuple[Any, Any]:
 
 
 def add_adapter(model: nn.Module, layers: Sequence[str], rank: int) -> None:
-    """To the linear layers of these names. All other weights are frozen."""
+    """Add one to each linear layer with one of these names. All other weights are frozen."""
     config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=list(layers))
     peft.inject_adapter_in_model(config, model)
 
@@ -38,7 +38,7 @@ def add_adapter(model: nn.Module, layers: Sequence[str], rank: int) -> None:
 def speed_up(network: nn.Module) -> None:
     """Have the frozen layers multiply in bfloat16, on a CPU that has it in hardware.
 
-    That doubles the speed of training. The network is then no longer fit to be folded.
+    That doubles the speed of training. `fold_adapter` must not be called afterwards.
     """
     if not cpu_has_bfloat16(next(network.parameters()).device):
         return
@@ -51,7 +51,7 @@ def speed_up(network: nn.Module) -> None:
 
 
 def fold_adapter(model: nn.Module) -> None:
-    """Leave a plain model that computes the same."""
+    """Merge the adapter into the weights, which leaves a plain model that computes the same."""
     for name, layer in list(model.named_modules()):
         if isinstance(layer, LoraLayer):
             layer.merge()
@@ -60,7 +60,7 @@ def fold_adapter(model: nn.Module) -> None:
 
 
 def learnt_weights(network: nn.Module) -> bytes:
-    """In half precision, which halves the file and is still far finer than the int8 that runs."""
+    """The trained weights in float16, which is still far finer than the int8 used to run them."""
     learnt = {name: w.half() for name, w in network.named_parameters() if w.requires_grad}
     return safetensors.torch.save(on_cpu(learnt))
 

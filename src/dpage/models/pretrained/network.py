@@ -20,8 +20,8 @@ from dpage.models.pretrained.tokens import PretrainedTokens, pattern_token
 
 
 class Family(NamedTuple):
-    adapted: tuple[str, ...]  # its linear layers
-    dropouts: tuple[str, ...]  # the keys of its config
+    adapted: tuple[str, ...]  # the names of the linear layers that get an adapter
+    dropouts: tuple[str, ...]  # the keys of its config that set dropout
 
 
 FAMILIES = {
@@ -31,9 +31,10 @@ FAMILIES = {
     ),
     "t5": Family(("q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"), ("dropout_rate",)),
 }
-# A pattern learns far faster than the adapter, in effect by this factor: it is one vector, and a
-# model that cannot yet tell the patterns apart learns to ignore them.
+# A pattern's embedding is stored divided by a scale, which in effect multiplies its learning rate.
+# It must learn fast, as a model that cannot yet tell the patterns apart learns to ignore them.
 PATTERN_GAIN = 5.0
+BART_EMBEDDING_STD = 0.07  # the gain suits BART, and is scaled for a base with other embeddings
 
 
 class Network(nn.Module):
@@ -51,22 +52,23 @@ class Network(nn.Module):
         self.tokens = PretrainedTokens(self.tokenizer.backend_tokenizer)
         self.start: int = self.base.config.decoder_start_token_id
 
-        # Each pattern starts as what the base expects in its place, plus noise as loud as a word.
+        # Each pattern starts as the token that the base expects in its place, plus noise with the
+        # standard deviation of the word embeddings.
         words = self.base.get_input_embeddings().weight
-        self.loudness = PATTERN_GAIN * float(words.std()) / 0.07  # steps suit BART's, of that size
+        self.pattern_scale = PATTERN_GAIN * float(words.std()) / BART_EMBEDDING_STD
         noise = torch.randn(settings.learnt_patterns, words.shape[1]) * words.std(0)
-        usual = words[[*self.tokens.opening, self.start][0]]
-        self.patterns = nn.Parameter((usual + noise) / self.loudness)
+        expected = words[[*self.tokens.opening, self.start][0]]
+        self.patterns = nn.Parameter((expected + noise) / self.pattern_scale)
 
     def encode(self, sources: Tensor, mask: Tensor) -> Tensor:
-        """[B, S, H]."""
+        """The encoder's last states, [B, S, H]."""
         states: Tensor = self.base.get_encoder()(sources, attention_mask=mask).last_hidden_state
         return states
 
     def features(self, memory: Tensor, mask: Tensor, patterns: Tensor, targets: Tensor) -> Tensor:
         """[N, T + 1, H]: what the softmax reads for each target token, and then for the end."""
         embed = self.base.get_decoder().embed_tokens
-        codes = self.loudness * getattr(embed, "embed_scale", 1.0) * self.patterns[patterns]
+        codes = self.pattern_scale * getattr(embed, "embed_scale", 1.0) * self.patterns[patterns]
         start = embed(targets.new_full((len(targets), 1), self.start))
         states: Tensor = self.base.get_decoder()(
             inputs_embeds=torch.cat([start, codes[:, None], embed(targets)], 1),
@@ -86,23 +88,26 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def save_plain(self, folder: Path) -> None:
-        """As a Hugging Face folder with a token for each pattern. This network is used up."""
+        """Write a Hugging Face folder with a token for each pattern.
+
+        The adapter is merged in place, so the network is unusable afterwards.
+        """
         fold_adapter(self.base)
         names: list[Any] = [pattern_token(k) for k in range(len(self.patterns))]
         self.tokenizer.add_tokens(names, special_tokens=True)
         if len(self.tokenizer) > len(self.base.get_input_embeddings().weight):
             self.base.resize_token_embeddings(len(self.tokenizer), mean_resizing=False)
         rows = self.tokenizer.convert_tokens_to_ids(names)
-        self.base.get_decoder().embed_tokens.weight[rows] = self.loudness * self.patterns
-        if self.base.config.model_type == "bart":  # CTranslate2 reads this, which only some have
+        self.base.get_decoder().embed_tokens.weight[rows] = self.pattern_scale * self.patterns
+        if self.base.config.model_type == "bart":  # CTranslate2 needs a key that some configs lack
             self.base.config.normalize_before = False
-        # The base's own options, such as a summary's least length, have no place in a rewrite.
+        # The base's own options, such as a summary's minimum length, have no place in a rewrite.
         self.base.generation_config = transformers.GenerationConfig(
             decoder_start_token_id=self.start,
             eos_token_id=self.tokens.end,
             pad_token_id=self.tokenizer.pad_token_id,
             suppress_tokens=sorted({*self.tokens.special, *rows} - {self.tokens.end}),
-            renormalize_logits=True,  # as in training, where the patterns' tokens have no share
+            renormalize_logits=True,  # as in training, where no pattern token is in the softmax
         )
         self.base.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)

@@ -19,7 +19,7 @@ class PretrainedTokens:
         tokenizer.encode_special_tokens = True  # so that a user's `</s>` is plain text
         added = tokenizer.get_added_tokens_decoder()
         self.special = {index: token.content for index, token in added.items() if token.special}
-        *self.opening, self.end = tokenizer.encode("").ids  # BART opens a source; T5 does not
+        *self.opening, self.end = tokenizer.encode("").ids  # BART has a start marker; T5 has none
 
     def __reduce__(self) -> tuple[type[Self], tuple[Tokenizer]]:
         return type(self), (self.tokenizer,)  # a pickled tokenizer forgets `encode_special_tokens`

@@ -13,7 +13,7 @@ from dpage.models.layout import CONFIG, WEIGHTS
 from dpage.models.pretrained import engine
 from dpage.models.pretrained.tokens import PretrainedTokens
 
-MAX_TOKENS = 500  # of both texts together, which is all that it can read
+MAX_TOKENS = 500  # of both texts together; RoBERTa reads at most 512
 BATCH_TOKENS = 1500
 
 
