@@ -71,9 +71,11 @@ def test_inspect_tells_the_patterns_apart(trained):
 def test_init_never_overwrites(tmp_path):
     assert "snakemake all" in call("init", tmp_path)
     (tmp_path / "params.yaml").write_text("mine")
-    with pytest.raises(DpageError, match=r"params.yaml: exists and differs"):
+    call("init", tmp_path)
+    (tmp_path / "Snakefile").write_text("mine")
+    with pytest.raises(DpageError, match=r"Snakefile: exists and differs"):
         call("init", tmp_path)
-    assert (tmp_path / "params.yaml").read_text() == "mine"
+    assert {(tmp_path / name).read_text() for name in ("params.yaml", "Snakefile")} == {"mine"}
 
 
 @pytest.mark.parametrize(
@@ -146,7 +148,7 @@ def test_ctrl_c_ends_in_one_line(pair_file, tmp_path):
     ("modules", "unwanted"),
     [
         (
-            "dpage.cli, dpage.metrics, dpage.experiments.rules, dpage.experiments.paper.report",
+            "dpage.cli, dpage.metrics, dpage.experiments.workflow",
             "torch",
         ),
         ("dpage.describe, dpage.training.from_file", "pandas matplotlib pooch snakemake dvc"),

@@ -197,7 +197,10 @@ def test_the_check_is_off_only_for_another_language(format_3, caplog, source, ta
     dpage.train("pairs.tsv", "model", base="acme/bart", epochs=1, rank=1)
     export(Path("model"), Path("shared"))
     assert read_model(Path("shared/dpage-adapter")).language == language
-    assert (dpage.load("model").check is None) == (language == "de")
+    model = dpage.load("model")
+    assert (model.check is None) == (language == "de")
+    (heading,) = model.stream(["# Tassen"])
+    assert "heading" in heading.reason  # with or without the check, a text is read as a document
     assert ("the meaning check is off" in caplog.text) == (language == "de")
 
 

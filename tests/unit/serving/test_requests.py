@@ -53,7 +53,7 @@ def test_a_client_is_warned_of_its_own_unused_options_and_not_of_the_servers(ser
 def test_terms_that_are_in_no_text_are_listed(served):
     site = served(defaults={"protect": "Globex"})
     texts = ["We bought Acme\nCorp.", "We bought O’Brien's cups."]
-    answer = site.post(*texts, protect=["Acme Corp", "Acme", "O’Brien", "Acne", "ought"]).json()
+    answer = site.post(*texts, protect=["Acme Corp", "Acme", "O'BRIEN", "Acne", "ought"]).json()
     assert answer["absent_terms"] == ["Acne", "ought"]
     assert "absent_terms" not in site.post(*texts, protect=["Acme"]).json()
 
