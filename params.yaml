@@ -172,6 +172,7 @@ scoring:
 
 device: auto
 threads: 1  # for each job
+jobs_per_gpu: 2  # that share one card; under `large`, allow 8 GiB of its memory for each
 
 recipes:
   paper:

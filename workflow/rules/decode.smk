@@ -17,6 +17,7 @@ rule decode:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job decode --pairs {input.pairs:q} --model {input.model:q} "
         "--settings {params.settings:q} {study.device} --out {output:q} |& tee -a {log:q} >&2"

@@ -34,6 +34,7 @@ rule english_model:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job english_model --settings {params.settings:q} {study.device} --out {output:q} "
         "|& tee -a {log:q} >&2"
@@ -55,6 +56,7 @@ rule english_corrections:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job english_corrections --model {input.model:q} --settings {params.settings:q} "
         "{study.device} --out {output:q} |& tee -a {log:q} >&2"
@@ -76,6 +78,7 @@ rule english_judge:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job english_judge --mined {input.mined:q} --settings {params.settings:q} "
         "{study.device} --out {output:q} |& tee -a {log:q} >&2"

@@ -16,6 +16,7 @@ rule pretrained_model:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job pretrained_model --settings {params.settings:q} {study.device} "
         "--out {output:q} |& tee -a {log:q} >&2"
@@ -37,6 +38,7 @@ rule pretrained_candidates:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job pretrained_candidates --model {input.model:q} --settings {params.settings:q} "
         "{study.device} --out {output:q} |& tee -a {log:q} >&2"

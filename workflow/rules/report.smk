@@ -8,6 +8,7 @@ rule gather:
     input:
         corpora=study.input("corpora"),
         models=study.input("models"),
+        times=study.input("times"),
         scores=study.input("systems"),
         curves=study.input("curves"),
     output:

@@ -40,6 +40,7 @@ rule curve:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job curve --pairs {input.pairs:q} --model {input.model:q} "
         "--settings {params.settings:q} {study.device} --out {output:q} |& tee -a {log:q} >&2"
@@ -61,6 +62,7 @@ rule recover:
     threads: study.cores
     resources:
         gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
     shell:
         "dpage job recover --pairs {input.pairs:q} --model {input.model:q} "
         "--settings {params.settings:q} {study.device} --out {output:q} |& tee -a {log:q} >&2"

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from dpage.bench.workload import TARGET_TOKENS, Workload, ratio
@@ -17,7 +18,7 @@ from dpage.models.device import tf32
 from dpage.models.lstm.beam import beam_search
 from dpage.models.lstm.network import Network
 from dpage.models.lstm.stepper import Stepper
-from dpage.models.lstm.vocabulary import EOS, SPECIALS, Words
+from dpage.models.lstm.vocabulary import EOS, SPECIALS, Outputs, Words
 from dpage.training.learner import Learner
 
 PEER = Path(__file__).with_name("eole_peer.py")
@@ -117,10 +118,8 @@ def _decode(network: Network, vocabulary: Words, sources: Ragged, rows: Ints) ->
         vocabulary.slots,
     )
     unknown = vocabulary.encode("? " * tokens.shape[1])  # what an unknown word is spelt as
-    return [
-        vocabulary.decode(best.ids, best.attended, unknown)
-        for [best] in beam_search(stepper, BEAM, best=1)
-    ]
+    ids, attended, _ = beam_search(stepper, BEAM, best=1)
+    return vocabulary.decode(Outputs(ids[:, 0], attended[:, 0], [unknown], np.zeros_like(rows)))
 
 
 @contextmanager

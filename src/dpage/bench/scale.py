@@ -56,7 +56,7 @@ def network(share: float, folder: Path) -> Work:
     from dpage.config.settings import Decoding
     from dpage.data.batches import plan_epoch
     from dpage.models.device import default_device
-    from dpage.models.lstm.search import Model, search
+    from dpage.models.lstm.search import Model
     from dpage.models.lstm.vocabulary import EOS
     from dpage.training.learner import Learner
 
@@ -73,8 +73,8 @@ def network(share: float, folder: Path) -> Work:
             learner.update(rows, step, 0.5).tolist()
         marks.append(time.perf_counter())
         lstm.network.bias.data[EOS] = -END_BIAS  # or so young a model would stop at once
-        sources = [words.encode(text) for text in paraphrase_like(SOURCES)[0]]
-        found = search(Model(lstm.network.eval(), words), sources, [0], Decoding(), 1)
+        sources = paraphrase_like(SOURCES)[0]
+        found = Model(lstm.network.eval(), words).candidates(sources, [0], Decoding(), 1)
         marks.append(time.perf_counter())
         return {
             "pairs": len(pairs),

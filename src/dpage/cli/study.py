@@ -40,9 +40,13 @@ def job(
     settings: Annotated[str, Option(metavar="JSON", help="As `dpage plan` shows them.")] = "{}",
     device: Literal["auto", "cpu", "cuda"] = "cpu",
     threads: Annotated[int, Option(min=1)] = 1,
+    gpus: Annotated[int, Option(min=1, help="Take one of the first so many cards.")] = 1,
+    jobs_per_gpu: Annotated[int, Option(min=1, help="Wait while a card has so many.")] = 1,
+    alone: Annotated[bool, Option("--alone", help="Wait until it has none.")] = False,
 ) -> None:
     """Run one job of the workflow. Give each input as its rule does, such as --pairs DIR."""
     from dpage.experiments.catalogue import STAGES
+    from dpage.experiments.gpus import Share
     from dpage.experiments.run import run_job
 
     if stage not in STAGES:
@@ -59,7 +63,7 @@ def job(
             raise DpageError(f"{word}: an input needs its name first, as in --pairs {word}")
         elif word:
             folders.append(Path(word))
-    run_job(STAGES[stage], out, inputs, values, device, threads)
+    run_job(STAGES[stage], out, inputs, values, device, threads, Share(gpus, jobs_per_gpu, alone))
 
 
 def gather(out: Annotated[Path, Option(metavar="DIR")], config: Overrides = None) -> None:

@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Protocol, Self
 
 import numpy as np
@@ -86,3 +87,24 @@ def encode_pairs(
         too_long,
         np.asarray(measures).reshape(len(source_of), -1) if measures else None,
     )
+
+
+def save_pairs(pairs: Pairs, folder: Path) -> None:
+    """As a .npy file for each array."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, value in vars(pairs).items():
+        parts = vars(value) if isinstance(value, Ragged) else {"": value}
+        for part, values in parts.items():
+            if values is not None:
+                np.save(folder / f"{name}{part and '-'}{part}.npy", values)
+
+
+def map_pairs(folder: Path) -> Pairs:
+    """What `save_pairs` wrote, mapped from disk, so that jobs share one copy in memory."""
+    found = {path.stem: np.asarray(np.load(path, "r")) for path in folder.glob("*.npy")}
+    sources, targets = (
+        Ragged(*(found[f"{side}-{part.name}"] for part in fields(Ragged)))
+        for side in ("sources", "targets")
+    )
+    rest = found["source_of"], found["group_of"], int(found["too_long"]), found.get("measures")
+    return Pairs(sources, targets, *rest)

@@ -1,5 +1,8 @@
 """Which pairs share a batch."""
 
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from dpage.config.settings import RunSettings
@@ -28,15 +31,28 @@ def plan_epoch(pairs: Pairs, settings: RunSettings, epoch: int) -> list[Ints]:
 
     sizes = pairs.targets.lengths + 1 if settings.batch_by == "tokens" else None
     unit_sizes = np.bincount(unit_of, sizes).astype(np.int64)[units]
-    batch_of_unit = np.empty_like(units)
-    batch_of_unit[units] = (np.cumsum(unit_sizes) - unit_sizes) // settings.batch
-    batch_of = batch_of_unit[unit_of]
+    batch_of_unit = (np.cumsum(unit_sizes) - unit_sizes) // settings.batch
+    counts = np.diff(firsts, append=len(pairs))[units]  # of pairs
+    places = np.cumsum(counts) - counts
+    rows = np.arange(len(pairs)) + np.repeat(firsts[units] - places, counts)
+    batches = np.split(rows, places[np.flatnonzero(np.diff(batch_of_unit)) + 1])
 
     # Shuffled within a batch too, so that the order of a file can never break a tie.
-    rows = np.argsort(batch_of + random.random(len(pairs)) / 2)
-    batches = np.split(rows, np.flatnonzero(np.diff(batch_of[rows])) + 1)
-    chosen = random.permutation(len(batches))[: settings.epoch_batches]
-    return [longest_first(pairs, batches[index]) for index in chosen]
+    draws = random.random(len(pairs))
+    chosen = (batches[at] for at in random.permutation(len(batches))[: settings.epoch_batches])
+    return [longest_first(pairs, batch[draws[batch].argsort()]) for batch in chosen]
+
+
+def epochs_ahead(
+    pairs: Pairs, settings: RunSettings, first: int
+) -> Generator[list[Ints], None, None]:
+    """`plan_epoch` for each epoch from `first` on. A thread plans the next while one trains."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(plan_epoch, pairs, settings, first)
+        for epoch in range(first + 1, settings.epochs):
+            batches, coming = coming.result(), thread.submit(plan_epoch, pairs, settings, epoch)
+            yield batches
+        yield coming.result()
 
 
 def plan_evaluation(pairs: Pairs, tokens: int = 2048) -> list[Ints]:

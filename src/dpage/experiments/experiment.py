@@ -39,6 +39,7 @@ class SharedParams(Config):
     preset: Name
     device: Literal["auto", "cpu", "cuda"]
     threads: PositiveInt
+    jobs_per_gpu: PositiveInt = 2  # two of the largest shipped jobs fit in 16 GiB
 
     def overridden(self) -> Iterator[tuple[str, str, str]]:
         """Each key that another overrides: the two keys, and where, if not everywhere."""

@@ -1,4 +1,4 @@
-"""Giving each job a GPU of its own. Snakemake counts them, but does not say which one is free."""
+"""Giving each job its share of a GPU. Snakemake counts them, but does not say which one is free."""
 
 import logging
 import os
@@ -6,11 +6,12 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from importlib.metadata import version
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -57,21 +58,35 @@ def _cpu_build() -> bool:
     return version("torch").endswith("+cpu")
 
 
+class Share(NamedTuple):
+    """A job's claim. Each of the first `cards` GPUs has `slots` places, and it takes one or all."""
+
+    cards: int = 1
+    slots: int = 1
+    alone: bool = False
+
+
 @contextmanager
-def own_gpu(gpus: list[str], locks: Path) -> Iterator[str]:
-    """Wait for one of `gpus`, and yield its name; with none to wait for, an empty name."""
+def shared_gpu(gpus: list[str], share: Share, locks: Path) -> Iterator[str]:
+    """Wait for room on one of `gpus`, and yield its name; with none to wait for, an empty name."""
     allocation = os.environ.get("SLURM_JOB_ID", "local")  # each one numbers its devices anew
-    for gpu in cycle(gpus):
-        lock = FileLock(locks / f"gpu-{allocation}-{gpu}.lock")
-        with suppress(Timeout):
-            lock.acquire(blocking=False)
-        if lock.is_locked:
+
+    def lock(gpu: str, slot: int) -> FileLock:
+        return FileLock(locks / f"gpu-{allocation}-{gpu}-{slot}.lock")
+
+    # Every card gets one job before any gets a second.
+    places = product(range(1 if share.alone else share.slots), gpus[: share.cards])
+    with ExitStack() as held:
+        for slot, gpu in cycle(places):
             try:
-                yield gpu
-            finally:
-                lock.release()
+                held.enter_context(lock(gpu, slot).acquire(blocking=False))
+            except Timeout:
+                time.sleep(0.02)
+                continue
+            for other in range(1, share.slots) if share.alone else ():
+                held.enter_context(lock(gpu, other))
+            yield gpu
             return
-        time.sleep(0.2)
     yield ""
 
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from dpage.errors import DpageError
 from dpage.experiments import folders
-from dpage.experiments.gpus import gpus_for, own_gpu, require_working_gpu
+from dpage.experiments.gpus import Share, gpus_for, require_working_gpu, shared_gpu
 from dpage.experiments.jobs import CHECKSUMS, Stage
 from dpage.experiments.manifests import MANIFEST, contents, fingerprint, write_manifest
 from dpage.files import checksum, write_json
@@ -31,6 +31,7 @@ def run_job(
     settings: dict[str, Any],
     device: str = "cpu",
     threads: int = 1,
+    share: Share | None = None,
 ) -> None:
     """Call the stage's function with `inputs`, which are other jobs' folders, and `settings`."""
     every = [folder for some in inputs.values() for folder in some]
@@ -49,7 +50,7 @@ def run_job(
         if not (stage.trains and _can_resume(work, read)):
             shutil.rmtree(work, ignore_errors=True)
         write_json(work / BEGUN_ON, read)
-        with own_gpu(gpus_for(device), folders.SCRATCH) as gpu:
+        with shared_gpu(gpus_for(device), share or Share(), folders.SCRATCH) as gpu:
             # torch reads these when it is imported, which is why the stage is imported only now.
             os.environ["CUDA_VISIBLE_DEVICES"] = gpu
             os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)

@@ -22,6 +22,7 @@ from dpage.experiments.folders import SCRATCH
 from dpage.experiments.gpus import visible_gpus
 from dpage.experiments.jobs import Job, jobs_in, with_upstream
 from dpage.experiments.paper.lookup import Lookup
+from dpage.experiments.paper.stages import TIME
 from dpage.experiments.params import Keys, overridden_values
 from dpage.experiments.plan import Plan, load_plan
 
@@ -41,9 +42,13 @@ class Study:
         # Options for the commands of rules.
         self.config = [f"--config={key}={json.dumps(value)}" for key, value in config.items()]
         self.device = ["--device", params.device, "--threads", str(params.threads)]
-        self.gpus = int(
-            params.device == "cuda" or (params.device == "auto" and any(visible_gpus()))
-        )
+        self._on_gpu = params.device == "cuda" or (params.device == "auto" and any(visible_gpus()))
+        # Snakemake counts in whole numbers, so `gpu=N` gives N times so many of a smaller unit.
+        offered = workflow.global_resources.get("gpu")
+        self._cards = int(offered.value) if offered and offered.value is not None else 1
+        if self._on_gpu:
+            workflow.register_resource("gpu_slots", self._cards * params.jobs_per_gpu)
+            self.device += ["--gpus", str(self._cards), "--jobs-per-gpu", str(params.jobs_per_gpu)]
         if workflow.is_main_process:
             _warn(*overridden_values(self._plan.file, self._plan.preset), *_stale(self._plan))
 
@@ -85,10 +90,25 @@ class Study:
 
     def cores(self, wildcards: Wildcards) -> int:
         """How many of `--cores` a job claims: more, if they overstate what the machine has."""
-        if not (self._workflow.local_exec and self._workflow.is_main_process):
+        if not self._local:
             return self.params.threads  # a cluster counts its own processors
+        if self._job(wildcards).stage is TIME and not self._on_gpu:
+            return int(self._workflow.cores)
         present = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         return self.params.threads * math.ceil(int(self._workflow.cores) / present)
+
+    def gpus(self, wildcards: Wildcards) -> int:
+        """On a cluster, a job asks for a whole card."""
+        return int(self._on_gpu and not self._local)
+
+    def gpu_slots(self, wildcards: Wildcards) -> int:
+        """On this machine it takes one of a card's `jobs_per_gpu` places, or all to be timed."""
+        alone = self._job(wildcards).stage is TIME
+        return (self._on_gpu and self._local) * (self.params.jobs_per_gpu if alone else 1)
+
+    @property
+    def _local(self) -> bool:
+        return bool(self._workflow.local_exec and self._workflow.is_main_process)
 
     # For the rules of targets.
 

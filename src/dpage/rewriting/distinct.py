@@ -4,8 +4,9 @@ import math
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain, repeat
+from operator import contains
 
-import numpy as np
 import regex
 
 from dpage.config.rewriting import MAX_BEAM, Decoding
@@ -14,12 +15,15 @@ from dpage.text.words import UNSPACED
 
 LOST_WORD = 1e3  # nats: a candidate that loses a name ranks below all that keep it
 UNUSABLE = 1e6
-FAULT = 10.0  # nats: a model that is surer than this of breaking a rule was taught to
-OWN_SCORE = 0.01  # its weight when pooled: it decides who writes a text, and hardly which texts
+FAULT = 10.0  # nats for breaking a rule; a model that is surer than that has learnt to break it
+# Under `pooled`, the weight of a decoder's own score against the mean of all. It is small, so that
+# it decides which decoder writes a text, and hardly which texts are written.
+OWN_SCORE = 0.01
 
 _BROKEN = "\ufffd"  # what is left of a character whose bytes were only partly written
 _TOKEN = regex.compile(rf"[{UNSPACED}]|\w+|[^\s\p{{P}}]")
 
+Tokens = tuple[str, ...]
 Rules = Callable[[str, str], str | None]  # what a text does wrong as a rewrite of a source
 
 
@@ -73,42 +77,67 @@ def choose(
     source: str, keep: Sequence[str], lists: Lists, settings: Decoding, rules: Rules | None = None
 ) -> tuple[list[Candidate], list[float]]:
     """The cheapest matching of decoders to different texts, and the cost of each choice."""
+    original, k = comparable(source), len(lists)
+    pooled = _pooled(lists) if settings.pooled else None
+    extras: dict[str, tuple[Tokens, float]] = {}
+
+    def cheapest(candidates: list[Candidate]) -> dict[Tokens, tuple[float, Candidate]]:
+        """Enough of a decoder's offers to hold its K cheapest, of which it must get one."""
+        if pooled:
+            costs = [-OWN_SCORE * own - (1 - OWN_SCORE) * pooled[text] for text, own in candidates]
+        else:
+            costs = [-own for _, own in candidates]
+        offers: dict[Tokens, tuple[float, Candidate]] = {}
+        enough = math.inf
+        for at in sorted(range(len(costs)), key=costs.__getitem__):
+            if costs[at] > enough:  # penalties only add to it
+                break
+            if (text := candidates[at][0]) not in extras:
+                tokens = comparable(text)
+                extra = lost_name_penalty(source, keep, text) + penalty(original, tokens, settings)
+                extras[text] = tokens, extra + FAULT * bool(rules and rules(source, text))
+            tokens, extra = extras[text]
+            cost = costs[at] + extra
+            if tokens and tokens != original and cost < offers.get(tokens, (UNUSABLE,))[0]:
+                offers[tokens] = cost, candidates[at]
+                if len(offers) >= k:
+                    enough = sorted(offers.values())[k - 1][0]
+        return offers
+
+    by_list = {key: cheapest(own) for key, own in {id(own): own for own in lists}.items()}
+    offers = [by_list[id(own)] for own in lists]
+    chosen = [
+        own.get(tokens, (UNUSABLE, candidates[0]))
+        for own, tokens, candidates in zip(offers, _matched(offers), lists, strict=True)
+    ]
+    return [candidate for _, candidate in chosen], [cost for cost, _ in chosen]
+
+
+def _matched(offers: list[dict[Tokens, tuple[float, Candidate]]]) -> list[Tokens]:
+    """A different text for each decoder, at the least cost. One that gets none has `()`."""
+    favourites = [min(own, key=own.__getitem__, default=()) for own in offers]
+    if len(set(favourites)) == len(offers):
+        return favourites
     from scipy.optimize import linear_sum_assignment  # slow to import, and only this needs it
 
-    original = comparable(source)
-    columns: dict[tuple[str, ...], int] = {}
-    costs = np.full((len(lists), sum(map(len, lists)) + len(lists)), UNUSABLE)
-    offered: dict[tuple[int, int], Candidate] = {}
-    scores = _pooled(lists) if settings.pooled else {}
-    for decoder, candidates in enumerate(lists):
-        for candidate in candidates:
-            tokens = comparable(candidate.text)
-            if not tokens or tokens == original:
-                continue
-            cost = -candidate.score
-            if settings.pooled:
-                cost = OWN_SCORE * cost - (1 - OWN_SCORE) * scores[candidate.text]
-            cost += damage(source, keep, candidate.text)
-            cost += FAULT * bool(rules and rules(source, candidate.text))
-            cost += penalty(original, tokens, settings)
-            cell = decoder, columns.setdefault(tokens, len(columns))
-            if cost < costs[cell]:
-                costs[cell], offered[cell] = cost, candidate
+    texts = [*dict.fromkeys(chain(*offers)), *[()] * len(offers)]
     # The tilt settles ties: of decoders with one list, the first gets the best.
-    tilt = 1 - 1e-7 * np.arange(len(lists))[:, None]
-    cells = list(enumerate(linear_sum_assignment(costs * tilt)[1].tolist()))
-    outputs = [offered.get(cell, lists[cell[0]][0]) for cell in cells]
-    return outputs, [float(costs[cell]) for cell in cells]
+    costs = [
+        [(own[text][0] if text in own else UNUSABLE) * (1 - 1e-7 * place) for text in texts]
+        for place, own in enumerate(offers)
+    ]
+    return [texts[column] for column in linear_sum_assignment(costs)[1]]
 
 
-def damage(source: str, keep: Sequence[str], text: str) -> float:
+def lost_name_penalty(source: str, keep: Sequence[str], text: str) -> float:
     """In nats, for each lost name and for half a character."""
-    return LOST_WORD * (len(lost_words(keep, text)) + (_BROKEN in text and _BROKEN not in source))
+    lost = len(lost_words(keep, text)) if keep else 0
+    return LOST_WORD * (lost + (_BROKEN in text and _BROKEN not in source))
 
 
 def penalty(source: Sequence[str], output: Sequence[str], settings: Decoding) -> float:
     """In nats, for a change of length and for only cutting or padding the source."""
-    cut = _within(output, source) or _within(source, output)
+    cut = _within(output, source) if len(output) <= len(source) else _within(source, output)
     return settings.length_penalty * abs(len(output) - len(source)) + settings.cut_penalty * cut
 
 
@@ -123,18 +152,22 @@ def _composed(text: str) -> str:
 def _pooled(lists: Lists) -> dict[str, float]:
     """The log of each text's mean probability over the decoders, as far as their beams show it."""
     totals: dict[str, float] = {}
-    for candidates in lists:
-        for text, score in candidates:
-            share = score - math.log(len(lists))
-            totals[text] = np.logaddexp(totals[text], share) if text in totals else share
-    return totals
+    if all(own is lists[0] for own in lists):
+        lists = lists[:1]
+    for text, score in chain(*lists):
+        if (other := totals.get(text)) is not None:  # log(exp(score) + exp(other))
+            score = max(score, other) + math.log1p(math.exp(-abs(score - other)))
+        totals[text] = score
+    count = math.log(len(lists))
+    return {text: total - count for text, total in totals.items()}
 
 
 def comparable(text: str) -> tuple[str, ...]:
     """Texts that differ only in case, spacing, punctuation or Unicode form count as the same."""
+    if text.isascii() and text.replace(" ", "").isalnum():  # most texts of a tokenised corpus
+        return tuple(text.lower().split())
     return tuple(_TOKEN.findall(_composed(text.casefold())))
 
 
 def _within(short: Sequence[str], long: Sequence[str]) -> bool:
-    rest = iter(long)
-    return all(token in rest for token in short)
+    return all(map(contains, repeat(iter(long)), short))  # each search goes on from the last

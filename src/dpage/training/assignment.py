@@ -1,19 +1,16 @@
 """Which pattern each pair trains: the paper's minimum, and rules that resist collapse."""
 
-import math
-
 import numpy as np
 import torch
-from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
 from dpage.config.settings import RunSettings
 from dpage.data.arrays import Ints, Pairs
 from dpage.text.edits import KINDS, distances
 from dpage.training.edit_clusters import Floats, cluster_edits, edit_counts, share_replacing_nothing
+from dpage.training.matching import balanced, matched, run_starts
+from dpage.training.remembered import RememberedMatching
 
-BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
-ROUNDS = 4  # `remembered` matches a source's targets in runs of so many times K, for that reason
 LENGTH_CHANGE = 4  # greater changes of length count as this great
 MAX_HANDICAP = 1.25  # nats, so that a pattern which really is a change of length keeps its pairs
 MEMORY = 0.98  # of the running counts, from one batch to the next
@@ -21,40 +18,10 @@ REFINEMENTS = 5  # of the centres of `measured`
 BONUS_STEP = 0.1  # nats that a pattern gains from a batch that gives it nothing
 
 
-def spread(costs: Floats) -> Ints:
-    """The cheapest assignment of n pairs that gives no pattern more than ceil(n / K) of them."""
-    pairs, patterns = costs.shape
-    room = math.ceil(pairs / patterns)
-    seats: Ints = linear_sum_assignment(costs.repeat(room, axis=1))[1] // room
-    return seats
-
-
-def matched(costs: Floats, group_of: Ints) -> Ints:
-    """Spread the targets of each source."""
-    winners: Ints = costs.argmin(1)
-    patterns = costs.shape[1]
-    seats, taken = np.unique(group_of * patterns + winners, return_counts=True)
-    crowded, order = np.unique(seats[taken > 1] // patterns), group_of.argsort(kind="stable")
-    for start, end in group_of.searchsorted(crowded[:, None] + [0, 1], sorter=order):
-        winners[order[start:end]] = spread(costs[order[start:end]])
-    return winners
-
-
-def balanced(costs: Floats) -> Ints:
-    """Spread the whole batch."""
-    winners = np.empty(len(costs), np.int64)
-    blocks = math.ceil(len(costs) / BALANCE_BLOCK)
-    for block in range(blocks):
-        winners[block::blocks] = spread(costs[block::blocks])
-    return winners
-
-
 def measured(pairs: Pairs, centres: Floats) -> Ints:
     """Each pair's nearest centre by its measured edits, with a source's targets spread."""
     assert pairs.measures is not None
-    rows, longest = np.arange(len(pairs)), ROUNDS * len(centres)
-    starts = rows - (rows - pairs.group_of.searchsorted(pairs.group_of)) % longest
-    return matched(distances(pairs.measures, centres), starts)
+    return matched(distances(pairs.measures, centres), run_starts(pairs.group_of, len(centres)))
 
 
 def measured_centres(pairs: Pairs, patterns: int, seed: int) -> Floats:
@@ -79,13 +46,16 @@ class Assigner:
             "changes": torch.full((2 * LENGTH_CHANGE + 1, patterns), 1e-3, dtype=torch.float64),
             "bonus": torch.zeros(patterns, dtype=torch.float64),
         }
+        self.remembered: RememberedMatching | None = None
         least = settings.mechanical if settings.model == "dpage" else None
         self.by_shape = least is not None and share_replacing_nothing(pairs, words) >= least
         if settings.model == "dpage" and settings.edit_weight:
             edits = cluster_edits(pairs, words, patterns, settings.seed, self.by_shape)
             self.state["edits"] = torch.from_numpy(edits).contiguous()
+            self._edit_costs = np.full((len(pairs), patterns), np.nan)  # filled as pairs are met
         if settings.model == "dpage" and settings.assignment == "remembered":
             self.state["costs"] = torch.zeros(len(pairs), patterns)
+            self.remembered = RememberedMatching(self.state["costs"].numpy(), pairs.group_of)
         self.centres = None
         if settings.model == "dpage" and settings.assignment == "measured":
             self.centres = measured_centres(pairs, patterns, settings.seed)
@@ -109,27 +79,12 @@ class Assigner:
 
         if settings.assignment == "matched":
             winners = matched(costs, self.pairs.group_of[rows])
-        elif settings.assignment == "remembered":
-            winners = self._remembered(rows, progress, costs)
+        elif self.remembered:
+            winners = self.remembered(rows, costs, lambda new: self._corrections(new, progress))
         else:
             winners = balanced(costs) if settings.assignment == "balanced" else costs.argmin(1)
         self._count(rows, winners)
         return torch.from_numpy(winners).to(losses.device)
-
-    def _remembered(self, rows: Ints, progress: float, costs: Floats) -> Ints:
-        """Match each pair with its source's other targets, at the costs that those last had."""
-        group_of, longest = self.pairs.group_of, ROUNDS * self.settings.patterns
-        first, end = (group_of.searchsorted(group_of[rows], side) for side in ("left", "right"))
-        starts = rows - (rows - first) % longest
-        runs = np.minimum(starts[:, None] + np.arange(longest), end[:, None] - 1)
-        others, where = np.unique(runs, return_index=True)
-
-        latest = self.state["costs"].numpy()
-        latest[rows] = costs
-        if len(unseen := others[~latest[others].any(1)]):
-            latest[unseen] = self._corrections(unseen, progress)
-        winners = matched(latest[others].astype(np.float64), starts[where // longest])
-        return winners.take(others.searchsorted(rows))
 
     def _corrections(self, rows: Ints, progress: float) -> Floats:
         settings = self.settings
@@ -138,14 +93,16 @@ class Assigner:
         costs: Floats = handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[self._length_change(rows)]
         costs -= self.state["bonus"].numpy()
         if settings.edit_weight:
-            counts = edit_counts(self.pairs, rows, self.words, self.by_shape)
-            costs += settings.edit_weight * (1 - progress) * (counts @ self.state["edits"].numpy())
+            if len(new := rows[np.isnan(self._edit_costs[rows, 0])]):
+                counts = edit_counts(self.pairs, new, self.words, self.by_shape)
+                self._edit_costs[new] = counts @ self.state["edits"].numpy()
+            costs += settings.edit_weight * (1 - progress) * self._edit_costs.take(rows, axis=0)
         return costs
 
     def _count(self, rows: Ints, winners: Ints) -> None:
         changes, bonus = self.state["changes"].numpy(), self.state["bonus"].numpy()
         changes *= MEMORY
-        np.add.at(changes, (self._length_change(rows), winners), 1)
+        np.add.at(changes, (self._length_change(rows), winners), 1.0)
         if self.settings.min_share:
             shares = np.bincount(winners, minlength=len(bonus)) / len(winners) * len(bonus)
             bonus[:] = np.maximum(0, bonus + BONUS_STEP * (1 - shares / self.settings.min_share))

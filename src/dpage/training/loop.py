@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import torch
@@ -14,7 +14,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from dpage.data.arrays import Ints, Pairs
-from dpage.data.batches import plan_epoch
+from dpage.data.batches import epochs_ahead
 from dpage.errors import DpageError
 from dpage.training import processes
 from dpage.training.checkpoint import Progress, load_checkpoint, save_checkpoint
@@ -49,9 +49,10 @@ class Loop:
             progress.last_step = steps_within(settings.minutes, self.learner, self.valid)
             self.clock = time.monotonic()
             self._save()
-        with _deferred_interrupt() as interrupt:
+        planned = epochs_ahead(self.learner.pairs, settings, len(progress.epochs))
+        with _deferred_interrupt() as interrupt, closing(planned):
             while len(progress.epochs) < settings.epochs and not self._ended():
-                batches = plan_epoch(self.learner.pairs, settings, len(progress.epochs))
+                batches = next(planned)
                 self._train(batches, interrupt)
                 self._close_epoch(batches[: progress.batch])
                 self._save()

@@ -36,6 +36,8 @@ def steps_within(minutes: float, learner: Learner, valid: Pairs) -> int:
     for name, tensor in learner.state().items():
         tensor.copy_(before[name])
     learner.next_step = -1
+    if learner.assigner.remembered:
+        learner.assigner.remembered.forget()
 
     validation = VALIDATION * step * len(valid) * len(batches) / sum(map(len, batches))
     left = 60 * minutes - first - count * step - validation

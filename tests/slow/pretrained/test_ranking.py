@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 import torch
+from dpage.experiments.stages import english_corrections
 
 import dpage
 from dpage.data.batches import longest_first
 from dpage.experiments.english import ranking
 from dpage.experiments.english.ranking import Preference, Ranked
-from dpage.experiments.stages import english_corrections
 from dpage.models.pretrained.backbone import Pretrained
 from dpage.models.store import load_backbone, read_model
 

@@ -51,9 +51,18 @@ def test_the_graph_of_rules_is_the_papers_pipeline(finished):
     graph = finished.run("snakemake --rulegraph")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
-    chain = ["download", "split_corpus", "train_model", "decode", "score", "gather", "tables"]
+    chain = [
+        "download",
+        "split_corpus",
+        "encode",
+        "train_model",
+        "decode",
+        "score",
+        "gather",
+        "tables",
+    ]
     chain += ["page", "publish", "all"]
-    assert set(names.values()) == {*chain, "figures"}
+    assert set(names.values()) == {*chain, "figures", "time_model"}
     assert edges >= set(pairwise(chain))
 
 

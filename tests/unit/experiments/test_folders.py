@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from dpage import DpageError
 from dpage.experiments import dvc
 from dpage.experiments.explain import explain
 from dpage.experiments.folders import JOBS, SCRATCH, VERSIONED
-from dpage.experiments.gpus import own_gpu
+from dpage.experiments.gpus import Share, shared_gpu
 from dpage.experiments.manifests import write_manifest
 from dpage.experiments.paper import stages
 from dpage.experiments.prune import prunable
@@ -59,7 +60,7 @@ def test_a_job_stops_at_a_damaged_input_and_says_what_to_do(planned, name, text,
     path = (folder := run(plan, synthetic(plan))) / name
     path.write_text(text) if text else path.unlink()
     with pytest.raises(DpageError, match=f"{fault}.*; delete {folder}, or .* --forcerun {folder}"):
-        run(plan, job(plan, "train_model", "syn-sub/vae"))
+        run(plan, job(plan, "encode", "syn-sub/words"))
 
 
 def test_the_plan_names_the_setting_that_makes_a_job_run_again(planned):
@@ -160,7 +161,10 @@ def chain(planned, monkeypatch):
     def remake(job, text):
         chain.text = text
         shutil.rmtree(JOBS / job.name, ignore_errors=True)
-        return run(plan, job)
+        folder = run(plan, job)
+        if job is jobs[0]:
+            remake(model.arguments["encoded"], text)
+        return folder
 
     def to_run():
         now = planned()
@@ -170,7 +174,8 @@ def chain(planned, monkeypatch):
     plan = planned()
     score = job(plan, "score", "syn-sub/vae-5")
     search = score.arguments["outputs"]
-    jobs = [synthetic(plan), search.arguments["model"], search, score]
+    model = search.arguments["model"]
+    jobs = [synthetic(plan), model, search, score]
     chain = SimpleNamespace(jobs=jobs, remake=remake, to_run=to_run)
     for one in jobs:
         remake(one, "first")
@@ -245,12 +250,15 @@ def test_a_job_never_writes_over_a_users_folder():
         run_job(stages.SYNTHESISE, Path("mine"), {}, {"kind": "syn-sub"})
 
 
-def test_each_job_gets_a_gpu_of_its_own(tmp_path):
-    with own_gpu(["0", "1"], tmp_path) as first:
-        with own_gpu(["0", "1"], tmp_path) as second:
-            assert (first, second) == ("0", "1")
-        with own_gpu(["0", "1"], tmp_path) as third:
-            assert third == "1"
+def test_jobs_spread_over_the_cards_offered_and_then_share_them(tmp_path):
+    def claim(share):
+        return jobs.enter_context(shared_gpu(["0", "1", "2"], share, tmp_path))
+
+    with ExitStack() as jobs:
+        assert [claim(Share(cards=2, slots=2)) for _ in range(4)] == ["0", "1", "0", "1"]
+    with ExitStack() as jobs:
+        assert claim(Share(cards=2, slots=2, alone=True)) == "0"
+        assert [claim(Share(cards=2, slots=2)) for _ in range(2)] == ["1", "1"]
 
 
 def test_init_keeps_the_users_params_and_lines_and_replaces_no_other_file():

@@ -132,8 +132,8 @@ def test_changing_any_leaf_that_smoke_uses_changes_the_plan(planned):
         except DpageError:
             return False
 
-    # The first three decide how jobs run, and a corpus's kind decides which keys it has.
-    untried = ("preset", "device", "threads", ".kind")
+    # The first four decide how jobs run, and a corpus's kind decides which keys it has.
+    untried = ("preset", "device", "threads", "jobs_per_gpu", ".kind")
     used = ("data.toy", "data.syn-", "data.small-")
     tried = {
         key: value

@@ -160,6 +160,11 @@ def tables():
             folder = MODEL
         elif job.stage.name == "decode":
             folder = outputs(job.name, given["pairs"], given["decoders"], given["best"])
+        elif job.stage.name == "time_model":
+            seconds = read(MODEL / "history.json")["seconds"]
+            write_json(
+                (folder := Path(job.name)) / "time.json", {"seconds": seconds, "timed_on": ""}
+            )
         elif job.stage.name == "gather":
             folder = run("gather", jobs=[], **json.loads(json.dumps(given, default=str)))
         else:

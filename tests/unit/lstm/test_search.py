@@ -1,4 +1,5 @@
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,9 +9,8 @@ from dpage.config.settings import Decoding
 from dpage.data.arrays import Pairs, Ragged
 from dpage.models.lstm.batch import make_batch
 from dpage.models.lstm.beam import _extend, beam_search
-from dpage.models.lstm.search import search
 from dpage.models.lstm.stepper import Stepper
-from dpage.models.lstm.vocabulary import SPECIALS, UNK
+from dpage.models.lstm.vocabulary import EOS, SPECIALS, UNK
 
 VARIANTS = [
     {},
@@ -38,7 +38,10 @@ def run_beam(network, source, beam, best, limit):
     codes = network.codes(2, seed=1)
     memory = network.encode(torch.tensor([source] * 2), np.array([len(source)] * 2))
     stepper = Stepper(network, memory, codes[:, None], torch.tensor([limit] * 2), range(0))
-    return zip(codes, beam_search(stepper, beam, best), strict=True)
+    found = beam_search(stepper, beam, best)
+    for code, rows, scores in zip(codes, found.ids.tolist(), found.scores, strict=True):
+        outputs = zip(rows, scores, strict=True)
+        yield code, [SimpleNamespace(ids=ids[: ids.index(EOS)], score=one) for ids, one in outputs]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -61,8 +64,7 @@ def test_rescoring_gives_a_narrow_beams_scores_back(tiny, variant):
 
 
 def texts(model, sources, decoders=(0, 1, 2), best=3, **settings):
-    encoded = [model.vocabulary.encode(source) for source in sources]
-    found = search(model, encoded, decoders, Decoding(**settings), best)
+    found = model.candidates(sources, decoders, Decoding(**settings), best)
     return [[[candidate.text for candidate in row] for row in lists] for lists in found]
 
 
@@ -90,13 +92,12 @@ def test_diverse_search_is_greedy_until_it_is_penalised(tiny):
 
 def test_sampling_follows_the_models_probabilities(tiny):
     model = tiny(model="seq2seq").model
-    source = model.vocabulary.encode("a b")
-    drawn = search(model, [source], [0], Decoding(search="sample"), 4000)[0][0]
+    drawn = model.candidates(["a b"], [0], Decoding(search="sample"), 4000)[0][0]
     scores = [round(candidate.score, 3) for candidate in drawn]
     first, second = sorted(set(scores), reverse=True)[:2]
     ratio = scores.count(first) / scores.count(second)
     assert ratio == pytest.approx(np.exp(first - second), rel=0.3)
-    assert drawn == search(model, [source], [0], Decoding(search="sample"), 4000)[0][0]
+    assert drawn == model.candidates(["a b"], [0], Decoding(search="sample"), 4000)[0][0]
 
 
 @pytest.mark.parametrize("words", [7, 64, 333])

@@ -1,19 +1,25 @@
 from unicodedata import normalize
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dpage.models.lstm.subwords import SLOTS, Subwords
-from dpage.models.lstm.vocabulary import SPECIALS, UNK, Words
+from dpage.models.lstm.vocabulary import EOS, SPECIALS, UNK, Outputs, Words
 
 PAIRS = [(f"Zed{n} saw the cat, twice.", f"The cat was seen by Zed{n}.") for n in range(40)]
 SUBWORDS = Subwords.from_bytes(Subwords.learn(PAIRS, 60).to_bytes())
 
 
+def decoded(vocabulary, ids, attended, source):
+    arrays = np.array([[*ids, EOS]]), np.array([[*attended, 0]])
+    return vocabulary.decode(Outputs(*arrays, [source], np.array([0])))[0]
+
+
 def round_trip(vocabulary, text):
     source = vocabulary.encode(text)
-    return vocabulary.decode(source.ids, range(len(source.ids)), source)
+    return decoded(vocabulary, source.ids, range(len(source.ids)), source)
 
 
 VISIBLE = st.characters(codec="utf-8", exclude_categories=["Zs"], exclude_characters="\t")
@@ -79,7 +85,7 @@ def test_the_special_tokens_names_are_plain_words():
 def test_an_unknown_word_is_written_as_the_source_word_attended_to():
     words = Words.learn([("who is", "is who")], 10)
     source = words.encode("who is zorblat")
-    assert words.decode([UNK, source.ids[1]], [2, 0], source) == "zorblat is"
+    assert decoded(words, [UNK, source.ids[1]], [2, 0], source) == "zorblat is"
 
 
 @pytest.mark.parametrize("kind", [Words, Subwords])

@@ -51,7 +51,7 @@ def fake_model(corpus, model, seed):
         **labels(corpus, model, seed),
         **{"recipe": "fast", "settings": settings},
         **{"vocabulary": 1004, "parameters": 412_345, "seconds": 20.0 * (k + 3)},
-        **{"hardware": "Imagined CPU, 2 threads", "epochs": epochs},
+        **{"timed_on": "a test CPU", "hardware": "Imagined CPU, 2 threads", "epochs": epochs},
         "batch_shares": [shares(0.9) for _ in range(12)],
     }
 

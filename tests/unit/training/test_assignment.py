@@ -13,8 +13,10 @@ from dpage.experiments.paper.corpora.settings import SynLength, SynOrder, SynSca
 from dpage.experiments.paper.corpora.synthetic import generate
 from dpage.metrics import label_recovery
 from dpage.models.lstm.vocabulary import Words
-from dpage.training.assignment import Assigner, balanced, matched
+from dpage.training.assignment import Assigner
 from dpage.training.edit_clusters import edit_counts, share_replacing_nothing
+from dpage.training.matching import balanced, matched, run_starts
+from dpage.training.remembered import RememberedMatching
 
 
 @given(st.integers(1, 5), st.integers(1, 3), st.integers(0, 1000))
@@ -144,3 +146,16 @@ def test_a_slight_taste_for_one_length_is_cancelled_but_a_real_pattern_is_not():
     # Every pair here replaces its words, so only a threshold of 0 lifts the handicap.
     assert by_length(0.6, length_weight=3, mechanical=0.3) < 0.6
     assert by_length(0.6, length_weight=3, mechanical=0) > 0.9
+
+
+@pytest.mark.parametrize("patterns", [1, 2, 3, 4, 8])
+def test_remembered_gives_what_matching_each_run_from_scratch_would(patterns):
+    random = np.random.default_rng(patterns)
+    group_of = np.arange(60).repeat(random.integers(1, 6 * patterns, 60))
+    guesses = random.integers(2, size=(len(group_of), patterns)) / 2  # with ties, and with zeros
+    matching = RememberedMatching(np.zeros(guesses.shape, np.float32), group_of)
+    for _ in range(150):
+        rows = random.permutation(len(group_of))[:25]
+        winners = matching(rows, random.random((25, patterns)) * 5, guesses.__getitem__)
+        expected = matched(matching.costs.astype(float), run_starts(group_of, patterns))
+        assert winners.tolist() == expected[rows].tolist()

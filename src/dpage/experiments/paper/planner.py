@@ -81,10 +81,22 @@ class Planner:
             self._made[model.identity, seed] = Job(
                 stages.TRAIN,
                 self._label(model.name),
-                settings.model_dump() | {"pairs": self.split},
+                settings.model_dump() | {"pairs": self.split, "encoded": self._encode(settings)},
                 {"settings": _not_default(settings, HARMLESS), "data": self.split},
             )
         return self._made[model.identity, seed]
+
+    def _encode(self, settings: Training) -> Job:
+        own = settings.model_dump(include={"tokens", "vocabulary", "max_length"})
+        if settings.assignment == "measured":  # which needs each pair's edits too
+            own["assignment"] = settings.assignment
+        job = Job(stages.ENCODE, self._label(settings.tokens), own | {"pairs": self.split})
+        return self._made.setdefault(job.fingerprint, job)
+
+    def time(self, model: Variant, seed: int) -> Job:
+        trained = self.train(model, seed)
+        arguments = {"model": trained, "encoded": trained.arguments["encoded"]}
+        return Job(stages.TIME, trained.label, arguments)
 
     def _ablated(self, identity: Identity, part: str) -> dict[str, Any]:
         """What an ablation sets, over what the ablations that it varies set."""

@@ -21,9 +21,13 @@ SPLIT = Stage(
 SYNTHESISE = Stage(
     "synthesise", "paper.steps.corpora:split", "data", revision=1, phase="prepare", hashed_as="data"
 )
+ENCODE = Stage(
+    "encode", "paper.steps.corpora:encode", "encoded", revision=1, phase="prepare", on_demand=True
+)
 TRAIN = Stage(
     "train_model", "paper.steps.train:train", "models", revision=1, phase="train", hashed_as="train"
 )
+TIME = Stage("time_model", "paper.steps.train:time_model", "times", revision=1)
 DECODE = Stage("decode", "paper.steps.decode:decode", "outputs", revision=1)
 PICK_OUTPUTS = Stage("pick_outputs", "paper.steps.score:pick_outputs", "systems", revision=1)
 SCORE = Stage("score", "paper.steps.score:score", "scores", revision=2)

@@ -1,8 +1,6 @@
 """The LSTM as a `Backbone`: starting one, its losses, and its files."""
 
-import logging
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, Self
 
 import safetensors.torch
@@ -11,24 +9,14 @@ from torch import Tensor
 
 from dpage.config.settings import Training
 from dpage.data.arrays import Ints, Pairs
-from dpage.files import write_bytes
 from dpage.models.device import on_cpu
 from dpage.models.layout import VOCABULARY, WEIGHTS
 from dpage.models.lstm.batch import Batch, make_batch
 from dpage.models.lstm.network import Memory, Network
-from dpage.models.lstm.subwords import Subwords
-from dpage.models.lstm.vocabulary import Vocabulary, Words
-
-log = logging.getLogger(__name__)
+from dpage.models.lstm.subwords import VOCABULARIES
+from dpage.models.lstm.vocabulary import Vocabulary
 
 FORMAT = 2  # format 1 lacks some settings, and their defaults are what it meant
-VOCABULARIES: dict[str, type[Words] | type[Subwords]] = {"words": Words, "subwords": Subwords}
-
-
-def learn_vocabulary(settings: Training, pairs: Iterable[tuple[str, str]], folder: Path) -> None:
-    log.info("learning the vocabulary")
-    learnt = VOCABULARIES[settings.tokens].learn(pairs, settings.vocabulary)
-    write_bytes(folder / VOCABULARY, learnt.to_bytes())
 
 
 class Lstm:

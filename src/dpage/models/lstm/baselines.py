@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from dpage.models.lstm.stepper import Hypothesis, Stepper
+from dpage.models.lstm.stepper import Hypotheses, Stepper
 from dpage.models.lstm.vocabulary import EOS
 
 Choose = Callable[[Tensor, Tensor], Tensor]  # scores [U, K, words] and ended [U, K] to tokens
@@ -34,7 +34,7 @@ def diverse(strength: float) -> Choose:
     return choose
 
 
-def roll_out(stepper: Stepper, outputs: int, choose: Choose) -> list[list[Hypothesis]]:
+def roll_out(stepper: Stepper, outputs: int, choose: Choose) -> Hypotheses:
     step, previous = stepper.start(outputs)
     ended = torch.zeros_like(previous, dtype=torch.bool)
     totals = torch.zeros_like(previous, dtype=torch.float)
@@ -45,10 +45,4 @@ def roll_out(stepper: Stepper, outputs: int, choose: Choose) -> list[list[Hypoth
         totals += scores.gather(2, previous[..., None])[..., 0].masked_fill(ended, 0)
         trail.append(torch.stack([previous, step.attention.argmax(-1)], -1))
         ended |= previous == EOS
-    return [
-        [
-            Hypothesis(ids[: ids.index(EOS)], attended[: ids.index(EOS)], score)
-            for (ids, attended), score in zip(rows, row_totals, strict=True)
-        ]
-        for rows, row_totals in zip(torch.stack(trail, -1).tolist(), totals.tolist(), strict=True)
-    ]
+    return Hypotheses.of(torch.stack(trail, -1), totals)

@@ -5,25 +5,26 @@ from torch import Tensor
 from torch.nn import functional
 
 from dpage.models.lstm.network import Step
-from dpage.models.lstm.stepper import Hypothesis, Stepper
+from dpage.models.lstm.stepper import Hypotheses, Stepper
 from dpage.models.lstm.vocabulary import EOS
 
 BLOCK = 16
 
 
-def beam_search(stepper: Stepper, beam: int, best: int) -> list[list[Hypothesis]]:
+def beam_search(stepper: Stepper, beam: int, best: int) -> Hypotheses:
     """The `best` likeliest outputs that each search finds, with no length penalty.
 
     Scores only fall, so a search ends once nothing in its beam can overtake its list. It then
     leaves the batch, and what it found never depends on its neighbours.
     """
     count, device = len(stepper.limits), stepper.limits.device
-    found: list[list[Hypothesis]] = [[] for _ in range(count)]
     units = torch.arange(count, device=device)
     step, previous = stepper.start(1)
     totals = torch.zeros(count, 1, device=device)  # [U, R]
     trail = previous.new_zeros(count, 1, 2, 0)  # [U, R, tokens and attended positions, written]
-    listed = torch.full((count, best), -torch.inf, device=device)  # the scores of `found`
+    # For all the searches, ended or not: the best outputs so far, and their scores.
+    found = trail.new_full((count, best, 2, int(stepper.limits.max()) + 1), EOS)
+    listed = torch.full((count, best), -torch.inf, device=device)
 
     while len(units):
         step, scores = stepper.advance(step, previous, trail.shape[-1])
@@ -35,23 +36,20 @@ def beam_search(stepper: Stepper, beam: int, best: int) -> list[list[Hypothesis]
         candidates = torch.cat([ended, totals], 1)
         cut = candidates.topk(min(beam, candidates.shape[1])).values[:, -1:]
         ended = ended.masked_fill(ended < cut, -torch.inf)
-        unit, row = (ended > listed[:, -1:]).nonzero().unbind(1)
-        for index, (ids, attended), score in zip(
-            units[unit].tolist(), trail[unit, row].tolist(), ended[unit, row].tolist(), strict=True
-        ):
-            found[index].append(Hypothesis(ids, attended, score))
-        listed = torch.cat([listed, ended], 1).topk(best).values
+        written = trail.shape[-1]
+        ranked, order = torch.cat([listed[units], ended], 1).sort(descending=True, stable=True)
+        both = torch.cat([found[units, :, :, :written], trail], 1)
+        kept = both[torch.arange(len(units), device=device)[:, None], order[:, :best]]
+        found[units, :, :, :written], listed[units] = kept, ranked[:, :best]
 
-        going = (totals[:, 0] > listed[:, -1]).nonzero()[:, 0]
+        going = (totals[:, 0] > ranked[:, best - 1]).nonzero()[:, 0]
         if len(going) < len(units):
             stepper = stepper.take(going)
-        units, totals, previous, listed = (
-            part[going] for part in (units, totals, previous, listed)
-        )
+        units, totals, previous = (part[going] for part in (units, totals, previous))
         step = _follow(step, going, parents[going])
         latest = torch.stack([previous, step.attention.argmax(-1)], -1)
         trail = torch.cat([trail[going[:, None], parents[going]], latest[..., None]], -1)
-    return [sorted(outputs, key=lambda output: -output.score)[:best] for outputs in found]
+    return Hypotheses.of(found[..., : trail.shape[-1]], listed)
 
 
 def _extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:

@@ -6,7 +6,7 @@ import torch
 from dpage.data.arrays import Ints, Pairs, Ragged
 from dpage.models.lstm.batch import make_batch
 from dpage.models.lstm.network import Network
-from dpage.models.lstm.stepper import Hypothesis
+from dpage.models.lstm.stepper import Hypotheses
 
 ROWS = 2048  # outputs times patterns, scored at once
 
@@ -16,28 +16,27 @@ def contrasted(
     sources: Ragged,
     rows: Ints,
     patterns: Ints,
-    found: list[list[Hypothesis]],
+    found: Hypotheses,
     weight: float,
-) -> list[list[Hypothesis]]:
-    """Each list ranked anew, with weight * log p(pattern | source, output) added to its scores.
+    best: int,
+) -> Hypotheses:
+    """The `best` of each list, once weight * log p(pattern | source, output) is added to its score.
 
     List i was written by `patterns[i]` for source `rows[i]`. The posterior is over all the
     model's patterns, so a list is the same whichever others were asked for.
     """
-    keys = [[(row, *one.ids) for one in outputs] for row, outputs in zip(rows, found, strict=True)]
-    unique = list(dict.fromkeys(key for each in keys for key in each))
-    targets = Ragged.of([i for key in unique for i in key[1:]], [len(key) - 1 for key in unique])
-    source_of = np.array([key[0] for key in unique])
+    lists, ranks = np.isfinite(found.scores).nonzero()
+    keys = np.column_stack([rows[lists], found.ids[lists, ranks]])
+    as_bytes = keys.view(f"V{keys.strides[0]}")[:, 0]  # which np.unique sorts far faster than rows
+    _, unique, same_as = np.unique(as_bytes, return_index=True, return_inverse=True)
+    source_of, ids = keys[unique, 0], keys[unique, 1:]
+    lengths = found.lengths[lists, ranks][unique]
+    targets = Ragged.of(ids[np.arange(ids.shape[1]) < lengths[:, None]], lengths)
     table = _log_posteriors(network, Pairs(sources, targets, source_of, source_of))
-    posterior = dict(zip(unique, table.tolist(), strict=True))
-    ranked = []
-    for pattern, outputs, each in zip(patterns, found, keys, strict=True):
-        rescored = (
-            one._replace(score=one.score + weight * posterior[key][pattern])
-            for one, key in zip(outputs, each, strict=True)
-        )
-        ranked.append(sorted(rescored, key=lambda one: -one.score))
-    return ranked
+    scores = found.scores.copy()
+    scores[lists, ranks] += weight * table.double().numpy()[same_as, patterns[lists]]
+    order = np.arange(len(scores))[:, None], np.argsort(-scores, kind="stable")[:, :best]
+    return Hypotheses(found.ids[order], found.attended[order], scores[order])
 
 
 def _log_posteriors(network: Network, pairs: Pairs) -> torch.Tensor:

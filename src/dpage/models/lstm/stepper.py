@@ -3,17 +3,33 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from dpage.data.arrays import Ints
 from dpage.models.lstm.network import Memory, Network, Step
 from dpage.models.lstm.vocabulary import BOS, EOS, PAD, UNK
 
 
-class Hypothesis(NamedTuple):
-    ids: list[int]
-    attended: list[int]  # the source position with the most attention at each step
-    score: float  # log-probability, with the end marker's
+class Hypotheses(NamedTuple):
+    """Up to N outputs of each of U searches."""
+
+    ids: Ints  # [U, N, T]: an output is what comes before the first end marker
+    attended: Ints  # [U, N, T]: the source position with the most attention at each step
+    scores: NDArray[np.float64]  # [U, N]: log-probabilities, and -inf where there is no output
+
+    @classmethod
+    def of(cls, trails: Tensor, scores: Tensor) -> Self:
+        """From [U, N, 2, T], which has the ids and then the positions."""
+        ids, attended = trails.cpu().numpy().transpose(2, 0, 1, 3)
+        return cls(ids, attended, scores.cpu().numpy().astype(np.float64))
+
+    @property
+    def lengths(self) -> Ints:
+        lengths: Ints = (self.ids == EOS).argmax(-1)
+        return lengths
 
 
 @dataclass(frozen=True)

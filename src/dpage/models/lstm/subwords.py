@@ -17,7 +17,17 @@ from typing import Self
 import regex
 import sentencepiece
 
-from dpage.models.lstm.vocabulary import BOS, EOS, PAD, SPECIALS, UNK, Source, Spellings
+from dpage.models.lstm.vocabulary import (
+    BOS,
+    EOS,
+    PAD,
+    SPECIALS,
+    UNK,
+    Outputs,
+    Source,
+    Spellings,
+    Words,
+)
 from dpage.text.words import HAN_AND_KANA, UNSPACED
 
 SLOTS = 24
@@ -115,7 +125,11 @@ class Subwords:
         ][:SLOTS]
         return self._ids(source_parts, slotted), self._ids(target_parts, slotted)
 
-    def decode(self, ids: Sequence[int], attended: Sequence[int], source: Source) -> str:
+    def decode(self, outputs: Outputs) -> list[str]:
+        rows = zip(outputs.ids.tolist(), outputs.source_of.tolist(), strict=True)
+        return [self._text(ids[: ids.index(EOS)], outputs.sources[row]) for ids, row in rows]
+
+    def _text(self, ids: Sequence[int], source: Source) -> str:
         text = ""
         for is_slot, run in groupby(ids, self.slots.__contains__):
             if is_slot:
@@ -172,3 +186,6 @@ class Subwords:
                 for number, text in enumerate("".join(run).split(_SPACE_MARK)):
                     ids += (self._mark if number else []) + self._pieces.encode(text)
         return ids
+
+
+VOCABULARIES: dict[str, type[Words] | type[Subwords]] = {"words": Words, "subwords": Subwords}

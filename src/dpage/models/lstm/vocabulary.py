@@ -6,6 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol, Self
 
+import numpy as np
+
+from dpage.data.arrays import Ints
+
 PAD, UNK, BOS, EOS = range(4)
 SPECIALS = 4
 
@@ -15,13 +19,22 @@ class Source(NamedTuple):
     originals: list[str]  # what the ids cannot spell, and an output may need
 
 
+class Outputs(NamedTuple):
+    """N outputs of a search, which are turned into text together."""
+
+    ids: Ints  # [N, T]: each ends before its first end marker
+    attended: Ints  # [N, T]: the source position with the most attention at each step
+    sources: Sequence[Source]
+    source_of: Ints  # [N]
+
+
 class Vocabulary(Protocol):
     slots: range  # ids that stand for a word of the source, and mean nothing without it
 
     def __len__(self) -> int: ...
     def encode(self, text: str) -> Source: ...
     def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]: ...
-    def decode(self, ids: Sequence[int], attended: Sequence[int], source: Source) -> str: ...
+    def decode(self, outputs: Outputs) -> list[str]: ...
     def to_bytes(self) -> bytes: ...
 
 
@@ -47,6 +60,7 @@ class Words:
         self._words = list(words)
         self._ids = {word: index for index, word in enumerate(words, SPECIALS)}
         self._spelling = Spellings(self._ids)
+        self._spelt = np.array(["\n"] * SPECIALS + [f"{word} " for word in words], object)
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, str]], size: int) -> Self:
@@ -67,14 +81,20 @@ class Words:
 
     def encode(self, text: str) -> Source:
         words = text.split()
-        return Source([self._ids.get(self._spelling(word), UNK) for word in words], words)
+        known = self._ids.get
+        return Source([known(word) or known(self._spelling(word), UNK) for word in words], words)
 
     def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
         return self.encode(source).ids, self.encode(target).ids
 
-    def decode(self, ids: Sequence[int], attended: Sequence[int], source: Source) -> str:
+    def decode(self, outputs: Outputs) -> list[str]:
         """An unknown word becomes the source word that had the most attention at its step."""
-        return " ".join(
-            source.originals[position] if index == UNK else self._words[index - SPECIALS]
-            for index, position in zip(ids, attended, strict=True)
-        )
+        ids, attended, sources, source_of = outputs
+        written = np.arange(ids.shape[1]) <= (ids == EOS).argmax(1)[:, None]
+        tokens = ids[written]
+        words = self._spelt[tokens]
+        if len(unknown := np.flatnonzero(tokens == UNK)):
+            places = source_of[written.nonzero()[0][unknown]], attended[written][unknown]
+            copied = zip(*(part.tolist() for part in places), strict=True)
+            words[unknown] = [f"{sources[row].originals[at]} " for row, at in copied]
+        return "".join(words.tolist()).replace(" \n", "\n").split("\n")[:-1]

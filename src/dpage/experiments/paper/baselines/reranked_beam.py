@@ -5,7 +5,7 @@ It is maximal marginal relevance (Carbonell and Goldstein 1998), with the help o
 
 from dpage.config.rewriting import Decoding
 from dpage.models.base import Candidate
-from dpage.rewriting.distinct import comparable, damage, penalty
+from dpage.rewriting.distinct import comparable, lost_name_penalty, penalty
 
 
 def reranked(
@@ -21,7 +21,7 @@ def reranked(
     left: dict[tuple[str, ...], Candidate] = {}
     for text, score in candidates:
         if (tokens := comparable(text)) and tokens != original:
-            cost = damage(source, keep, text) + penalty(original, tokens, settings)
+            cost = lost_name_penalty(source, keep, text) + penalty(original, tokens, settings)
             left.setdefault(tokens, Candidate(text, score - cost))
     chosen: list[str] = []
     while left and len(chosen) < k:

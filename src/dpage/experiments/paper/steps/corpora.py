@@ -1,4 +1,4 @@
-"""Fetching a corpus, and splitting or generating one."""
+"""Fetching a corpus, splitting or generating one, and encoding it."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,7 @@ from pydantic import RootModel
 
 from dpage.config.base import checked
 from dpage.config.corpus import PairFile
+from dpage.config.settings import Training
 from dpage.data.suitability import warn_if_few
 from dpage.errors import DpageError
 from dpage.experiments.download import DOWNLOADS
@@ -16,6 +17,7 @@ from dpage.experiments.paper.corpora.prepare import prepare_corpus
 from dpage.experiments.paper.corpora.published import published_files
 from dpage.experiments.paper.corpora.settings import Bible, Corpus, Meteor, Paralex, Ppdb, Prakash
 from dpage.files import checksum, write_json
+from dpage.training.encoding import write_encoded
 
 FETCHED = "fetched.json"
 
@@ -41,6 +43,10 @@ def split(out: Path, download: Path | None = None, **settings: Any) -> None:
     stats = prepare_corpus(corpus := _corpus(settings), out, DOWNLOADS)
     if isinstance(corpus, PairFile):
         warn_if_few(stats["pairs"]["train"], corpus.path)
+
+
+def encode(out: Path, pairs: Path, **settings: Any) -> None:
+    write_encoded(checked(Training, settings, "--settings"), pairs, out)
 
 
 def _corpus(settings: dict[str, Any]) -> Corpus:

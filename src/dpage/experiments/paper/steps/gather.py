@@ -26,10 +26,12 @@ def gather(out: Path, jobs: list[Path], **listing: Any) -> None:
     found = json.loads(json.dumps(listing))
     for corpus in found["corpora"].values():
         corpus["stats"] = _read(corpus, "stats.json")
+    times = {one["model"]: _read(one, "time.json") for one in found.pop("times")}
     for model in found["models"]:
         model |= _read(model, "history.json") | {
             "settings": _read(model, "config.json")["settings"]
         }
+        model |= times.get(model["folder"], {})  # in place of the time that it took beside others
     for system in found["systems"]:
         system |= _read(system, "scores.json")
     for curve in found.get("curves", ()):

@@ -160,8 +160,8 @@ def top_words(table: Table, corpus: Corpus) -> None:
 
 @per_corpus(
     "Training time",
-    "Wall-clock time as recorded, so jobs that shared the machine count in it. Cost is the "
-    "time for one epoch over Seq2Seq's.",
+    "A few seconds of each model's steps were timed with no other job on the device, and scaled "
+    "to all its steps. Cost is the time for one epoch over Seq2Seq's.",
     ["corpus", "recipe", *_TRAINING, "paper_seconds"],
     f"The paper's models ran on a {published.HARDWARE}.",
     paper="hours",
@@ -180,4 +180,4 @@ def training_time(table: Table, corpus: Corpus) -> None:
 def _training(run: Run) -> tuple[str, int, float]:
     if not run.model:  # one of the paper's
         return published.HARDWARE, published.EPOCHS, run.metrics["hours"] * 3600
-    return run.model["hardware"], len(run.model["epochs"]), run.model["seconds"]
+    return run.model["timed_on"], len(run.model["epochs"]), run.model["seconds"]

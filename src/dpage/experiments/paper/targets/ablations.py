@@ -36,7 +36,8 @@ def plan(params: Params, others: object) -> list[Job]:
             one.identity: one for one in [*map(known.__getitem__, parents), *parents.values()]
         }
         rivals = {known[title].identity: parent for title, parent in parents.items()}
-        runs += measure(planner, list(chosen.values()), params.seeds, parents=rivals)
+        measured = measure(planner, list(chosen.values()), params.seeds, parents=rivals)
+        runs += (replace(run, timed=True) for run in measured)
     entries = [
         {"name": title, "parent": parents[title].name, "overrides": _changes(params, entry)}
         for title, entry in params.ablations.items()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from dpage.experiments.experiment import MAIN, Target
 from dpage.experiments.jobs import Job
 from dpage.experiments.manifests import read_manifest
 from dpage.experiments.paper import stages, systems
+from dpage.experiments.paper.identity import DPAGE, SEQ2SEQ, Identity
 from dpage.experiments.paper.planner import Planner
 from dpage.experiments.paper.settings import Params
 from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gather, measure, tables
@@ -20,7 +22,10 @@ def plan(params: Params, others: Plan) -> list[Job]:
     runs: list[Run] = []
     for name in params.corpora:
         planner = Planner.of(params, name)
-        runs += measure(planner, systems.real(params, planner.backbone_layers), params.seeds)
+        layers = planner.backbone_layers
+        in_table_9 = [Identity(SEQ2SEQ, layers=layers), *(Identity(DPAGE, k) for k in params.ks)]
+        for run in measure(planner, systems.real(params, layers), params.seeds):
+            runs.append(replace(run, timed=run.system.identity in in_table_9))
     for name in params.synthetic:
         runs += measure(Planner.of(params, name), systems.synthetic(params), params.seeds)
     measurements = gather(params, MAIN, runs)

@@ -25,6 +25,7 @@ class Run:
     seed: int
     scores: Job
     labels: dict[str, Any] = field(default_factory=dict)
+    timed: bool = False  # whether a table shows its model's training time
 
 
 def measure(
@@ -45,7 +46,7 @@ def measure(
 
 def gather(params: Params, target: str, runs: Iterable[Run], **more: Any) -> Job:
     """The job that collects the runs' measurements, and `more`, in one file."""
-    corpora, models, measured = {}, {}, []
+    corpora, models, times, measured = {}, {}, {}, []
     for run in runs:
         planner, model = run.planner, run.system.model
         common = {"corpus": planner.name, "seed": run.seed}
@@ -55,6 +56,8 @@ def gather(params: Params, target: str, runs: Iterable[Run], **more: Any) -> Job
             trained = planner.train(model, run.seed)
             facts = {"recipe": params.recipe, "folder": trained}
             models[trained.name] = common | _identified(model.identity) | facts
+            if run.timed:
+                times[trained.name] = {"model": trained, "folder": planner.time(model, run.seed)}
         names = _identified(run.system.identity) | {"model": model.name if model else ""}
         measured.append(common | names | run.labels | {"folder": run.scores})
     arguments = {
@@ -63,6 +66,7 @@ def gather(params: Params, target: str, runs: Iterable[Run], **more: Any) -> Job
         "featured": params.featured,
         "corpora": corpora,
         "models": list(models.values()),
+        "times": list(times.values()),
         "systems": measured,
     }
     return Job(stages.GATHER, f"{params.preset}/{target}", arguments | more)
