@@ -25,6 +25,12 @@ os.environ["OMP_NUM_THREADS"] = "1"
 
 pytest_plugins = ["mock_hub", "served", "tiny_pretrained"]
 
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not torch.cuda.is_available():
+        pytest.skip("needs a GPU")
+
+
 TEXTS = [
     ("a b c", "b c"),
     ("a b c", "c a b d e"),

@@ -7,14 +7,14 @@ from typing import Any
 
 import torch
 
-from dpage.bench import eole, generating, scoring, serving, training
+from dpage.bench import eole, generating, scoring, serving, training, workflow
 from dpage.bench.workload import Workload
 from dpage.errors import DpageError
 from dpage.models.device import default_device, describe
 
 log = logging.getLogger(__name__)
 
-BY_DEFAULT = ("eole", "training", "scoring")  # the others download the ready model's base
+BY_DEFAULT = ("eole", "training", "scoring")
 
 
 def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any]:
@@ -26,6 +26,7 @@ def run(only: list[str] | None, peer: Path | None, small: bool) -> dict[str, Any
         "scoring": lambda: scoring.compare(200 if small else 20_000),
         "serving": lambda: serving.compare(load, small),
         "generating": lambda: generating.compare(load),
+        "workflow": lambda: workflow.compare(small),
     }
     if unknown := set(only or ()) - set(parts):
         raise DpageError(f"--only takes {', '.join(parts)}, not {min(unknown)}")

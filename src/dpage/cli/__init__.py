@@ -1,5 +1,6 @@
 """The `dpage` command. Each command imports what it needs, so that none waits for another's."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -20,8 +21,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS = [train, paraphrase, rewrite, augment, serve, score, inspect, export, bench]
-for command in (*COMMANDS, init, plan, prune):
+COMMANDS: list[Callable[..., None]] = [
+    train,
+    paraphrase,
+    rewrite,
+    augment,
+    serve,
+    score,
+    inspect,
+    export,
+    bench,
+]
+COMMANDS += [init, plan, prune]
+for command in COMMANDS:
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(job)
 for only_for_rules in (gather, publish, snapshot):

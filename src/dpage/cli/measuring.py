@@ -40,7 +40,7 @@ def score(
 
 def bench(
     only: Annotated[
-        list[str] | None, Option(help="training, eole, scoring, serving or generating.")
+        list[str] | None, Option(help="training, eole, scoring, workflow, serving or generating.")
     ] = None,
     eole: Annotated[Path | None, Option(metavar="PYTHON", help="A Python that has eole.")] = None,
     small: Annotated[bool, Option("--small", help="A tiny model, to try the command.")] = False,

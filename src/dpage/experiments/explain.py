@@ -61,6 +61,13 @@ def _summary(plan: Plan, target: str) -> Iterator[str]:
     counts = ": " * bool(stages) + ", ".join(f"{count} {name}" for name, count in stages.items())
     yield f"target {target} ({results.fingerprint}): {plan.why_publish(target) or 'up to date'}"
     yield f"  {stages.total()} of {len(plan.jobs_of(target))} jobs will run{counts}"
+    if stages:
+        from dpage.experiments.paper.estimate import estimate  # only this needs torch
+
+        try:
+            yield f"  estimated time: {estimate(plan, plan.to_run(target))}"
+        except DpageError as error:  # as on a cluster's login node, which has no GPU
+            yield f"  no estimate of the time: {error}"
 
 
 def _why(plan: Plan, job: Job) -> str:

@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable
+from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
@@ -50,10 +51,12 @@ def run_job(
         if not (stage.trains and _can_resume(work, read)):
             shutil.rmtree(work, ignore_errors=True)
         write_json(work / BEGUN_ON, read)
-        with shared_gpu(gpus_for(device), share or Share(), folders.SCRATCH) as gpu:
-            # torch reads these when it is imported, which is why the stage is imported only now.
+        # torch reads this when it is imported, which is why the stage is imported only later.
+        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+        if gpus := gpus_for(device):
+            import_module("torch")  # which takes seconds, and does not yet look for a card
+        with shared_gpu(gpus, share or Share(), folders.SCRATCH) as gpu:
             os.environ["CUDA_VISIBLE_DEVICES"] = gpu
-            os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
             if device == "cuda":
                 require_working_gpu()
             _call(stage, work, inputs, settings)

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import secrets
 import shlex
 import shutil
@@ -19,7 +18,7 @@ from dpage.errors import DpageError
 from dpage.experiments import dvc
 from dpage.experiments.experiment import MAIN
 from dpage.experiments.folders import SCRATCH
-from dpage.experiments.gpus import visible_gpus
+from dpage.experiments.gpus import processors, visible_gpus
 from dpage.experiments.jobs import Job, jobs_in, with_upstream
 from dpage.experiments.paper.lookup import Lookup
 from dpage.experiments.paper.stages import TIME
@@ -43,11 +42,11 @@ class Study:
         self.config = [f"--config={key}={json.dumps(value)}" for key, value in config.items()]
         self.device = ["--device", params.device, "--threads", str(params.threads)]
         self._on_gpu = params.device == "cuda" or (params.device == "auto" and any(visible_gpus()))
-        # Snakemake counts in whole numbers, so `gpu=N` gives N times so many of a smaller unit.
         offered = workflow.global_resources.get("gpu")
         self._cards = int(offered.value) if offered and offered.value is not None else 1
         if self._on_gpu:
-            workflow.register_resource("gpu_slots", self._cards * params.jobs_per_gpu)
+            # Locks hold the jobs to their share. One more for each card may start, and wait ready.
+            workflow.register_resource("gpu_slots", self._cards * (params.jobs_per_gpu + 1))
             self.device += ["--gpus", str(self._cards), "--jobs-per-gpu", str(params.jobs_per_gpu)]
         if workflow.is_main_process:
             _warn(*overridden_values(self._plan.file, self._plan.preset), *_stale(self._plan))
@@ -94,8 +93,7 @@ class Study:
             return self.params.threads  # a cluster counts its own processors
         if self._job(wildcards).stage is TIME and not self._on_gpu:
             return int(self._workflow.cores)
-        present = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        return self.params.threads * math.ceil(int(self._workflow.cores) / present)
+        return self.params.threads * math.ceil(int(self._workflow.cores) / processors())
 
     def gpus(self, wildcards: Wildcards) -> int:
         """On a cluster, a job asks for a whole card."""

@@ -4,8 +4,7 @@ import math
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import chain, repeat
-from operator import contains
+from itertools import chain
 
 import regex
 
@@ -78,7 +77,8 @@ def choose(
 ) -> tuple[list[Candidate], list[float]]:
     """The cheapest matching of decoders to different texts, and the cost of each choice."""
     original, k = comparable(source), len(lists)
-    pooled = _pooled(lists) if settings.pooled else None
+    different = {id(own): own for own in lists}  # a decoder that is named twice has one list
+    pooled = _pooled(lists) if settings.pooled and len(different) > 1 else None
     extras: dict[str, tuple[Tokens, float]] = {}
 
     def cheapest(candidates: list[Candidate]) -> dict[Tokens, tuple[float, Candidate]]:
@@ -104,7 +104,7 @@ def choose(
                     enough = sorted(offers.values())[k - 1][0]
         return offers
 
-    by_list = {key: cheapest(own) for key, own in {id(own): own for own in lists}.items()}
+    by_list = {key: cheapest(own) for key, own in different.items()}
     offers = [by_list[id(own)] for own in lists]
     chosen = [
         own.get(tokens, (UNUSABLE, candidates[0]))
@@ -152,8 +152,6 @@ def _composed(text: str) -> str:
 def _pooled(lists: Lists) -> dict[str, float]:
     """The log of each text's mean probability over the decoders, as far as their beams show it."""
     totals: dict[str, float] = {}
-    if all(own is lists[0] for own in lists):
-        lists = lists[:1]
     for text, score in chain(*lists):
         if (other := totals.get(text)) is not None:  # log(exp(score) + exp(other))
             score = max(score, other) + math.log1p(math.exp(-abs(score - other)))
@@ -170,4 +168,5 @@ def comparable(text: str) -> tuple[str, ...]:
 
 
 def _within(short: Sequence[str], long: Sequence[str]) -> bool:
-    return all(map(contains, repeat(iter(long)), short))  # each search goes on from the last
+    rest = iter(long)
+    return all(token in rest for token in short)

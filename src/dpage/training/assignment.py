@@ -46,6 +46,8 @@ class Assigner:
             "changes": torch.full((2 * LENGTH_CHANGE + 1, patterns), 1e-3, dtype=torch.float64),
             "bonus": torch.zeros(patterns, dtype=torch.float64),
         }
+        changes = pairs.targets.lengths - pairs.sources.lengths[pairs.source_of] + LENGTH_CHANGE
+        self._length_changes = changes.clip(0, 2 * LENGTH_CHANGE).astype(np.int8)
         self.remembered: RememberedMatching | None = None
         least = settings.mechanical if settings.model == "dpage" else None
         self.by_shape = least is not None and share_replacing_nothing(pairs, words) >= least
@@ -90,7 +92,7 @@ class Assigner:
         settings = self.settings
         weight = 0 if self.by_shape else settings.length_weight
         handicaps = weight * _length_advantage(self.state["changes"].numpy())
-        costs: Floats = handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[self._length_change(rows)]
+        costs: Floats = handicaps.clip(-MAX_HANDICAP, MAX_HANDICAP)[self._length_changes[rows]]
         costs -= self.state["bonus"].numpy()
         if settings.edit_weight:
             if len(new := rows[np.isnan(self._edit_costs[rows, 0])]):
@@ -102,15 +104,10 @@ class Assigner:
     def _count(self, rows: Ints, winners: Ints) -> None:
         changes, bonus = self.state["changes"].numpy(), self.state["bonus"].numpy()
         changes *= MEMORY
-        np.add.at(changes, (self._length_change(rows), winners), 1.0)
+        np.add.at(changes, (self._length_changes[rows], winners), 1.0)
         if self.settings.min_share:
             shares = np.bincount(winners, minlength=len(bonus)) / len(winners) * len(bonus)
             bonus[:] = np.maximum(0, bonus + BONUS_STEP * (1 - shares / self.settings.min_share))
-
-    def _length_change(self, rows: Ints) -> Ints:
-        pairs = self.pairs
-        change: Ints = pairs.targets.lengths[rows] - pairs.sources.lengths[pairs.source_of[rows]]
-        return (change + LENGTH_CHANGE).clip(0, 2 * LENGTH_CHANGE)
 
 
 def _length_advantage(changes: Floats) -> Floats:

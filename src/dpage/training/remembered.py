@@ -18,6 +18,7 @@ from dpage.data.arrays import Ints
 from dpage.training.matching import ROUNDS, Floats, matched, run_starts
 
 UNKNOWN = -1
+MOST_MENDED = 2  # pairs of a run, one after the other; with more, it is quicker from scratch
 
 
 class RememberedMatching:
@@ -34,13 +35,18 @@ class RememberedMatching:
 
     def __call__(self, rows: Ints, costs: Floats, guess: Callable[[Ints], Floats]) -> Ints:
         """The pattern of each of `rows`. `guess` gives costs for pairs that have not been met."""
+        order = self.starts[rows].argsort(kind="stable")
+        starts, first, counts = np.unique(
+            self.starts[rows[order]], return_index=True, return_counts=True
+        )
+        mended = (counts <= MOST_MENDED) & (self.slots[starts] != UNKNOWN)
+        for turn in range(MOST_MENDED):
+            if len(now := order[first[mended & (counts > turn)] + turn]):
+                self.costs[rows[now]] = costs[now]
+                self._move_one(rows[now])
         self.costs[rows] = costs
-        starts, first, counts = np.unique(self.starts[rows], return_index=True, return_counts=True)
-        quick = (counts == 1) & (self.slots[starts] != UNKNOWN)
-        if quick.any():
-            self._move_one(starts[quick], rows[first[quick]])
-        unmet = self._match_anew(starts[~quick], guess)
-        winners = self.slots[rows].astype(np.int64) % self.patterns
+        unmet = self._match_anew(starts[~mended], guess)
+        winners: Ints = self.slots[rows].astype(np.int64) % self.patterns
         self.slots[self.starts[unmet]] = UNKNOWN  # their costs will be guessed again
         return winners
 
@@ -62,25 +68,26 @@ class RememberedMatching:
         still: Ints = unmet[~self.costs[unmet].any(1)]
         return still
 
-    def _move_one(self, starts: Ints, changed: Ints) -> None:
+    def _move_one(self, changed: Ints) -> None:
         """Match G runs again, in each of which only the pair `changed` has new costs."""
-        k, every = self.patterns, np.arange(len(starts))
+        k, starts, every = self.patterns, self.starts[changed], np.arange(len(changed))
         rows, runs = self._members(starts)
-        slots, left = self.slots[rows].astype(np.int64), self.slots[changed].astype(np.int64)
+        left = self.slots[changed].astype(np.int64)
         holders = np.full((ROUNDS * k, len(starts)), UNKNOWN)  # [slots, G]
-        holders[slots, runs] = rows
+        holders.put(self.slots.take(rows).astype(np.int64) * len(starts) + runs, rows)
 
-        # [K, slots, G]: what it costs to move a slot's holder to each pattern. An empty slot
-        # holds nothing that costs to move, and no move starts from a slot that the run lacks.
-        room = -(-self.sizes[starts] // k) * k
-        moves = np.empty((k, *holders.shape))
-        moves[:] = np.where(np.arange(ROUNDS * k)[:, None] < room, 0.0, np.inf)
-        costs = self.costs.take(rows, axis=0).astype(np.float64)
-        costs -= costs.take(np.arange(len(rows)) * k + slots % k)[:, None]
-        moves.reshape(k, -1)[:, slots * len(starts) + runs] = costs.T
-        moves[:, left, every] = np.inf
-        by_pattern = moves.reshape(k, ROUNDS, k, -1)  # [to, ROUNDS, from, G]
-        cheapest = by_pattern.min(1)
+        # [to, ROUNDS, from, G]: what it costs to move a slot's holder to each pattern. To move
+        # from an empty slot is free, and no move starts from a slot that the run lacks.
+        closed = np.arange(ROUNDS * k)[:, None] >= -(-self.sizes[starts] // k) * k
+        closed[left, every] = True
+        costs = self.costs.take(holders, axis=0).reshape(ROUNDS, k, -1, k)
+        held = (holders != UNKNOWN).reshape(ROUNDS, k, -1)
+        barred = np.where(closed, np.inf, 0.0).reshape(ROUNDS, k, -1)
+        moves = np.ascontiguousarray(costs.transpose(3, 0, 1, 2), np.float64)
+        moves -= moves[range(k), :, range(k)].transpose(1, 0, 2)
+        moves *= held
+        moves += barred
+        cheapest = moves.min(1)
 
         # Bellman-Ford: from each pattern, the cost of the chain that ends in the slot left free.
         distance = np.where(np.arange(k)[:, None] == left % k, 0.0, np.inf)  # [K, G]
@@ -95,7 +102,7 @@ class RememberedMatching:
         mover, pattern = changed, (self.costs[changed].T + distance).argmin(0)
         while len(every):
             to, ends = onward[pattern, every], pattern == left[every] % k
-            displaced = by_pattern[to, :, pattern, every].argmin(1) * k + pattern
+            displaced = moves[to, :, pattern, every].argmin(1) * k + pattern
             slot = np.where(ends, left[every], displaced)
             self.slots[mover[mover != UNKNOWN]] = slot[mover != UNKNOWN]
             mover, pattern, every = holders[slot, every][~ends], to[~ends], every[~ends]

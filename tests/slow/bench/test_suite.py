@@ -11,7 +11,7 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
-from dpage.bench import eole, training
+from dpage.bench import eole, training, workflow
 from dpage.bench.literal import literal_losses
 from dpage.bench.training import useful_flop
 from dpage.bench.workload import Workload
@@ -127,3 +127,11 @@ def test_eole_trains_and_decodes_a_model_of_our_size():
     result = eole.compare(LOAD, Path(PEER))
     assert result["train_vs_eole"] > 0 and result["decode_vs_eole"] > 0
     assert result["seq2seq_parameters"]["eole"] == result["seq2seq_parameters"]["dpage"]
+
+
+def test_the_workflows_host_minutes_are_the_sum_of_its_parts():
+    result = workflow.compare(small=True)
+    parts = result["host_minutes_by_part"]
+    assert parts.keys() == {"ordering", "assignment", "text_and_choice", "starting"}
+    assert result["host_minutes"] == pytest.approx(sum(parts.values()))
+    assert 0 < result["moved_minutes_on_8_cores"] < sum(result["moved_minutes_by_part"].values())

@@ -1,5 +1,6 @@
 """Which jobs a params.yaml asks for, and what renames them."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from dpage import DpageError
 from dpage.config.settings import FOR_USERS, PLUS, Training
 from dpage.experiments.explain import explain
 from dpage.experiments.paper import planner, stages
+from dpage.experiments.paper.estimate import estimate
 from dpage.experiments.plan import load_plan
 from dpage.rewriting import checked
 
@@ -195,3 +197,15 @@ def test_the_plan_shows_each_jobs_settings(planned):
     assert {"epochs=2", "optimiser=adam", "lexicon=2.0", "clip=2.0", "patience=3"} < {*job.split()}
     with pytest.raises(DpageError, match="sweep is not a target; try all, "):
         list(explain(plan, ["sweep"]))
+
+
+def test_the_estimate_of_time_follows_the_arithmetic(planned, monkeypatch):
+    monkeypatch.setattr("dpage.experiments.paper.estimate._products_a_second", lambda *_: 1e10)
+
+    def hours(**training):
+        plan = planned(preset="large", device="cpu", training=training)
+        models = [job for job in plan.jobs_of("all") if job.stage.trains]
+        return float(re.match(r"about (\S+) hours on ", estimate(plan, models))[1].replace(",", ""))
+
+    assert hours(epochs=10) == pytest.approx(5 * hours(epochs=2), rel=0.1)
+    assert hours(vocabulary=1000) < hours() / 2

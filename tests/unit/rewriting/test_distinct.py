@@ -1,10 +1,14 @@
+import math
+from itertools import product
+from random import Random
+
 import pytest
 
 import dpage
 from dpage import DpageError
 from dpage.config.settings import FOR_USERS, Decoding
 from dpage.models.base import Candidate
-from dpage.rewriting.distinct import UNUSABLE, choose, distinct_outputs, separate_outputs
+from dpage.rewriting.distinct import UNUSABLE, choose, distinct_outputs, penalty, separate_outputs
 
 
 def chosen(source, *lists, keep=(), **settings):
@@ -140,3 +144,20 @@ def test_decoders_asked_separately_avoid_the_source_but_may_agree():
 
     found = separate_outputs(Same(), ["s", "x"], [0, 1], Decoding(distinct=True))
     assert [[one.text for one in row] for row, _ in found] == [["x", "x"], ["s", "s"]]
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_the_choice_is_the_cheapest_of_all_ways_to_give_each_decoder_its_own_text(pooled):
+    random, settings = Random(0), Decoding(cut_penalty=1, length_penalty=0.3, pooled=pooled)
+    texts = [" ".join(words) for size in (1, 2, 3) for words in product("abc", repeat=size)][:14]
+
+    def cost(text, own):
+        mean = math.log(sum(math.exp(one.get(text, -math.inf)) for one in beams) / 3)
+        score = 0.01 * own[text] + 0.99 * mean if pooled else own[text]
+        return penalty(("a", "b"), text.split(), settings) - score
+
+    for _ in range(40):
+        beams = [{text: -3 * random.random() for text in random.sample(texts, 6)} for _ in range(3)]
+        ways = (way for way in product(*beams) if len({"a b", *way}) == 4)
+        best = min(ways, key=lambda way: sum(map(cost, way, beams)))
+        assert chosen("a b", *beams, **settings.model_dump()) == list(best)

@@ -28,12 +28,24 @@ def decode(
 ) -> None:
     """`separately` asks each decoder alone, so that `distinct` lets it repeat the others."""
     decoding = checked(Decoding, settings, "--settings")
-    loaded, (texts, _) = load_model(model), read_items(pairs, "test")
+    texts, _ = read_items(pairs, "test")
+    write_outputs(out, load_model(model), texts, decoding, decoders, best, separately)
+
+
+def write_outputs(
+    out: Path,
+    model: Generator,
+    texts: Sequence[str],
+    settings: Decoding,
+    decoders: int,
+    best: int,
+    separately: bool,
+) -> None:
     with (out / "outputs.jsonl").open("w", encoding="utf-8") as file:
-        for start in tqdm(range(0, len(texts), CHUNK), "decoding", disable=None):
+        for start in tqdm(range(0, len(texts), CHUNK), "decoding", disable=None, delay=2):
             chunk = texts[start : start + CHUNK]
-            for record in _records(loaded, chunk, decoding, decoders, best, separately):
-                print(json.dumps(record), file=file)
+            records = _records(model, chunk, settings, decoders, best, separately)
+            file.writelines(f"{json.dumps(record)}\n" for record in records)
 
 
 def _records(

@@ -17,7 +17,6 @@ from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.fit import fit
 from dpage.training.learner import Learner
 
-WARM_UP = 2  # steps
 TIMED_SECONDS = 5.0
 
 
@@ -40,7 +39,9 @@ def time_model(out: Path, model: Path, encoded: Path) -> None:
         tallies[-1].tolist()  # waits for a GPU
         return time.perf_counter() - start
 
-    first = seconds_for(min(WARM_UP, steps)) / min(WARM_UP, steps)
-    count = max(1, min(steps, int(TIMED_SECONDS / first)))
-    seconds = seconds_for(count) / count * steps
+    a_step = seconds_for(1)  # which also warms up
+    if a_step < 2 * TIMED_SECONDS:
+        count = max(1, min(steps, int(TIMED_SECONDS / seconds_for(1))))
+        a_step = seconds_for(count) / count
+    seconds = a_step * steps
     write_json(out / "time.json", {"seconds": seconds, "timed_on": describe(learner.device)})
