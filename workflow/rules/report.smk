@@ -63,7 +63,7 @@ rule page:
         tables=study.input("tables"),
         figures=study.input("figures"),
     output:
-        directory("jobs/pages/{preset}/all-{key}"),
+        report(directory("jobs/pages/{preset}/all-{key}"), patterns=["{name}.html"], category="Page"),
     log:
         "logs/pages/{preset}/all-{key}.log",
     params:

@@ -1,6 +1,6 @@
 """The Python that a GPU must wait for under the preset `large`, timed on samples and scaled up.
 
-It needs no GPU, since none of what it times runs on one.
+It needs no GPU, since none of what it times runs on one. Times are those of one processor.
 """
 
 import subprocess
@@ -33,9 +33,9 @@ from dpage.training.encoding import write_encoded
 ON_THE_CARD = (stages.TRAIN, stages.TIME, stages.DECODE)
 START = """
 import time, dpage.cli, dpage.experiments.catalogue, dpage.experiments.run, torch
-start = time.perf_counter()  # only now does a job take its place on the card
+start = time.process_time()  # only now does a job take its place on the card
 import dpage.experiments.paper.steps.train
-print(time.perf_counter() - start)
+print(start, time.process_time() - start)
 """
 LATER_STEPS = 100  # timed of the second epoch
 
@@ -53,9 +53,7 @@ def compare(small: bool) -> dict[str, Any]:
     ordering = _seconds(lambda: plan_epoch(pairs, plus, 0)) * scale
     assignment, later_step = _assignment(pairs, plus)
     decodings = [job for job in real if job.stage is stages.DECODE]
-    begun = time.perf_counter()
-    holding = float(subprocess.check_output([sys.executable, "-c", START]))
-    waiting = time.perf_counter() - begun - holding
+    waiting, holding = map(float, subprocess.check_output([sys.executable, "-c", START]).split())
     held = {
         "ordering": ordering * (len(trainings) + timings),  # each one's first epoch
         "assignment": assignment * scale,
@@ -78,16 +76,16 @@ def compare(small: bool) -> dict[str, Any]:
 
 
 def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def _assignment(pairs: Pairs, settings: Training) -> tuple[float, float]:
     """Seconds for a whole training, and for a step after the first epoch, which is slower."""
     first, later = (plan_epoch(pairs, settings, epoch) for epoch in (0, 1))
     losses = 10 + torch.randn(2 * settings.batch, settings.patterns)
-    start = time.perf_counter()
+    start = time.process_time()
     assign = Assigner(settings, pairs, SPECIALS + sample.WORDS)
 
     def steps(batches: list[Ints]) -> None:
@@ -95,7 +93,7 @@ def _assignment(pairs: Pairs, settings: Training) -> tuple[float, float]:
             assign(rows, 0.1, losses[step : step + len(rows)])
 
     steps(first)
-    first_epoch = time.perf_counter() - start
+    first_epoch = time.process_time() - start
     step = _seconds(lambda: steps(later[:LATER_STEPS])) / len(later[:LATER_STEPS])
     return first_epoch + step * len(later) * (settings.epochs - 1), step
 
@@ -117,9 +115,9 @@ def _decoding(pairs: Pairs, jobs: list[Job], count: int) -> float:
     with tempfile.TemporaryDirectory() as out:
         for kind, times in kinds.items():
             write_outputs(Path(out), model, texts, *kind)  # in which the searches are made up
-            start = time.perf_counter()
+            start = time.process_time()
             write_outputs(Path(out), model, texts, *kind)
-            total += times * (time.perf_counter() - start)
+            total += times * (time.process_time() - start)
     return total
 
 

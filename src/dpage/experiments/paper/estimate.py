@@ -2,7 +2,7 @@
 
 It counts the multiplications in each model's weight matrices, and divides by the speed at which the
 device has just multiplied matrices of that width. Work in Python is a constant for each job, step
-and output. Expect the real time to be between half and twice the estimate.
+and output.
 """
 
 import json
@@ -53,7 +53,7 @@ def estimate(plan: Plan, jobs: list[Job]) -> str:
     unit, size = ("hours", 3600) if seconds > 5400 else ("minutes", 60)
     rough = max(1, round(float(f"{seconds / size:.1e}")))
     left_out = ", and more for the jobs on pretrained models" * (len(known) < len(jobs))
-    return f"about {rough:,} {unit} on {where}{left_out}"
+    return f"about {rough:,} {unit if rough > 1 else unit[:-1]} on {where}{left_out}"
 
 
 def _seconds(plan: Plan, job: Job, device: torch.device) -> tuple[float, float]:
