@@ -48,6 +48,11 @@ def test_the_judge_prefers_a_sound_rewrite_to_a_spoilt_one(english, spoilt):
     assert good.score > 0.6 > bad.score
 
 
+def test_a_format_string_is_rewritten_with_its_conversions_in_order(english):
+    (outputs,) = english.paraphrase(["It found %zu errors in %s."], ["swaps words"])
+    assert outputs and all(text.index("%zu") < text.index("%s") for text in outputs)
+
+
 def test_a_folder_of_that_name_wins(trained, tmp_path, monkeypatch):
     (tmp_path / "english").symlink_to(trained)
     monkeypatch.chdir(tmp_path)

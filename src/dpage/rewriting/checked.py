@@ -8,7 +8,7 @@ from dpage.config.rewriting import Rewriting
 from dpage.models.base import Candidate, Generator
 from dpage.rewriting import reasons
 from dpage.rewriting.meaning.check import MeaningCheck, Verdict
-from dpage.rewriting.spans import unlabelled
+from dpage.rewriting.spans import as_read, unlabelled
 from dpage.text.words import overlap, wording, words
 
 # Candidates are reranked by their meaning score, which has a weight of 1, and by two more terms.
@@ -43,7 +43,7 @@ def checked_outputs(
         for own in lists
         for candidate in own
     }
-    plain = [(unlabelled(source), unlabelled(rewrite)) for source, rewrite in asked]
+    plain = [(as_read(source), as_read(rewrite)) for source, rewrite in asked]
     verdicts = dict(zip(asked, check(plain), strict=True))
     return [
         choose(text, [[(one, verdicts[text, one.text]) for one in own] for own in lists], settings)

@@ -50,7 +50,9 @@ class MaskedText:
         self.text, end = "", 0
         for span in spans:
             ordered, shown = several and span.ordered, span.words
-            if ordered or span.text not in showable:
+            # The order of two that are alike, such as %s and %s, shows only if they are hidden.
+            unique = span.kind == "conversion" and middle.count(span.text) == 1
+            if span.text not in showable or (ordered and not unique):
                 key = span.start if ordered else span.text
                 shown = stand_ins.get(key) or stand_ins.setdefault(key, next(unused))
                 shown = shown.lower() if in_lower_case else shown

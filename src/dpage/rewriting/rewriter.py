@@ -13,7 +13,7 @@ from dpage.rewriting.normalised import NormalisedGenerator
 from dpage.rewriting.protection import ProtectedGenerator
 from dpage.rewriting.rewrites import Rewrites
 from dpage.rewriting.sentences import SentenceGenerator
-from dpage.rewriting.spans import ADDRESSES, SpanFinder, unlabelled
+from dpage.rewriting.spans import ADDRESSES, SpanFinder, as_read, unlabelled
 from dpage.text.escapes import Escapes
 from dpage.text.language import other_language
 
@@ -137,7 +137,7 @@ class Rewriter:
             ]
             result = _record(text, outputs, [one == (text, 0.0) for one in outputs], faults)
             if self.check:  # it leaves nothing out here, but its scores are still given
-                verdicts = self.check([(unlabelled(text), unlabelled(one.text)) for one in outputs])
+                verdicts = self.check([(as_read(text), as_read(one.text)) for one in outputs])
                 result = replace(result, patterns=self.numbers, meaning=[v.score for v in verdicts])
             results.append(result)
         return results

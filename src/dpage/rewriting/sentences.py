@@ -14,6 +14,7 @@ from dpage.rewriting.spans import Span, SpanFinder, inner_mark, split_margins, u
 from dpage.rewriting.wrapper import Wrapper
 from dpage.text import punctuation
 from dpage.text.conventions import final_mark
+from dpage.text.letters import is_only_a_name
 from dpage.text.words import FUNCTION_WORDS
 
 MARKUP = "*_`~[]<>{}|\\\n\r"  # a rewrite has as many of each of these as its sentence
@@ -42,7 +43,9 @@ def split(text: str, spans: SpanFinder) -> Iterator[Part]:
         yield Part(before)
         for start, end in pairwise([*sentence_starts(middle, spans(middle)), len(middle)]):
             opening, sentence, closing = split_margins(middle[start:end])
-            yield from (Part(opening), Part(sentence, prose=bool(sentence)), Part(closing))
+            is_signature = start > 0 and is_only_a_name(sentence)  # as in "See you soon. Tom"
+            prose = bool(sentence) and not is_signature
+            yield from (Part(opening), Part(sentence, prose), Part(closing))
         yield Part(after)
 
 

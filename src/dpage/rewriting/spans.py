@@ -7,6 +7,7 @@ bound, or else a lookbehind lets it start only once in a run of like characters.
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count, cycle
 from typing import NamedTuple
 
 import regex
@@ -45,9 +46,12 @@ _QUOTATIONS = [
     r"(?<![\w'’])['‘](?=\w)(?:[^'‘’]|(?<=\w)['’](?=\w)){1,300}+(?<=\S)['’](?!\w)",
 ]
 # The conversions of C's printf, and Python's {}: a program fills these by their order.
-_CONVERSIONS = [
+_PRINTF = regex.compile(
     r"%%(*SKIP)(*FAIL)|(?:(?<!\d)|(?=%[sd]\b))%[-+#0']{0,5}+(?:\d++|\*)?(?:\.(?:\d*+\*?))?"
-    r"(?:hh|ll|I64|I32|[hljztLq])?[diouxXeEfFgGaAcCsSpn@]\w*+",
+    r"(?:hh|ll|I64|I32|[hljztLq])?(?:(?P<number>[diouxXeEfFgGaA])|[cCsSpn@])(?P<unit>\w*+)"
+)
+_CONVERSIONS = [
+    _PRINTF,
     r"(?<![\w%])% \d*+(?:\.\d++)?l{0,2}[dif](?![\w'])|\{(?:[:!][^{}]*+)?\}",
 ]
 _PLACEHOLDERS = [r"%(?:\(\w++\)|\d++\$)[-+#\d.]*+(?:hh|ll|[hljztL])?[a-zA-Z@]|%%|\$[A-Za-z_]\w*+"]
@@ -59,7 +63,7 @@ ADDRESSES = (
 )
 _PLAIN = [
     r"(?::[\w:]{1,20}:)?(?<!`)(?P<ticks>`++).{1,2000}?(?<!`)(?P=ticks)(?!`)_{0,2}",
-    r"\$\$[^$]{1,1000}+\$\$|(?<![\w$])\$(?=\S)[^$]{1,300}+(?<=\S)\$(?!\w)|<!--.{0,1000}?-->",
+    r"\$\$[^$]{1,1000}+\$\$|(?<![\w$])\$(?=\S)[^$]{1,300}+(?<=\S)\$(?!\w)|<!--(?:[^<>]|(?<!--)>)*+>",
     *ADDRESSES,
     rf"(?<![\w/.])(?:~|\.\.?)?(?:/{_FILE})+/?|(?:\b[A-Z]:|\\)(?:\\{_FILE})+\\?",
     rf"(?<![\w./-])[\w.-]++(?:/{_FILE}){{2,}}/?",
@@ -182,6 +186,16 @@ def _any_of(terms: tuple[str, ...]) -> regex.Pattern[str]:
 def unlabelled(text: str) -> str:
     """With only the words of each link or entity, since a label is no part of what a text says."""
     return str(_LABELLED.sub(r"\g<words>", text)) if "]" in text else text
+
+
+def as_read(text: str) -> str:
+    """As its reader will see it: without labels, and with a number or a name for each %d or %s."""
+    numbers, names = count(21), cycle(("Orion", "Vega", "Lyra"))
+
+    def value(found: regex.Match[str]) -> str:
+        return f"{next(numbers) if found['number'] else next(names)}{found['unit']}"
+
+    return str(_PRINTF.sub(value, unlabelled(text)))
 
 
 def inner_mark(span: Span) -> str:

@@ -128,14 +128,17 @@ def first_broken_line(rows: Sequence[Row]) -> int | None:
             short += not is_full
         elif not (is_full or _dangles(row.text)):
             return None
-        elif _UNFINISHED.search(row.text) or (has_capitals and _continues(after.text)):
+        elif _UNFINISHED.search(row.text) or (has_capitals and _continues(row, after)):
             broken.append(at)
     mostly_broken = 4 * len(broken) >= len(rows) - 1 and short <= len(broken)
     return broken[0] if broken and mostly_broken and width <= WIDEST else None
 
 
-def _continues(text: str) -> bool:
-    return text[0].islower() and not _OPENS_A_REQUEST.match(text)
+def _continues(row: Row, after: Row) -> bool:
+    if after.text[0].islower():
+        return not _OPENS_A_REQUEST.match(after.text)
+    is_name = after.text.split()[0].lower() not in FUNCTION_WORDS
+    return is_name and row.width > WIDE and _dangles(row.text)
 
 
 class Layout(NamedTuple):

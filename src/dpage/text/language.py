@@ -19,6 +19,8 @@ _ENGLISH = regex.compile(
     r"should|does|did|were|been|please|thanks?|i'm|\w+(?:n't|'ll|'ve|'re)"
 )
 _ONE_IN = 10  # a text is English if one word in so many is such a word
+# Other languages have each of these, but seldom two of them in a few words without accents.
+_MOSTLY_ENGLISH = regex.compile(r"an?|to|of|for|at|is|are|be|can|have|will|i|my")
 _LATIN_WORD = regex.compile(r"[\p{Latin}\p{Mn}']+")
 _OTHER_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
 # Capitalised words inside a sentence, with the particles between them, as in "Rio de Janeiro".
@@ -32,6 +34,9 @@ def other_language(text: str) -> bool:
     if sum(map(len, latin)) < len(_OTHER_LETTER.findall(text)):
         return True
     if _ONE_IN * sum(bool(_ENGLISH.fullmatch(word)) for word in latin) >= len(latin):
+        return False
+    hints = {word for word in latin if _MOSTLY_ENGLISH.fullmatch(word)}
+    if text.isascii() and len(hints) >= max(2, len(latin) / 4):
         return False
     # A name says nothing of the language around it. In a shout, capitals mark no name.
     unnamed = _NAME.sub("", text) if not text.isupper() else text

@@ -12,8 +12,9 @@ from markdown_it.token import Token
 
 MATH_LINES = 200  # how far the end of a formula is looked for
 
-# The parser would drop these, or end a line at them, and its line numbers would no longer be ours.
-_AS_SPACES = str.maketrans("\r\n\f\v", "    ")
+# The parser would drop the first four, or end a line at them, and then number lines differently.
+# Text that was copied from a web page may have a no-break space after the marker of a list.
+_AS_SPACES = str.maketrans("\r\n\f\v\u00a0", "     ")
 _KEY = regex.compile(r"""[\w"'.-]++ *+[:=]|\[|#""")
 _MATH = regex.compile(r"\$\$(?:\s*$|(?!\$).*(?:[\\=^_]|\$\$\s*$))|\\\[\s*$|\\begin\{")
 _MATH_END = {"$$": "$$", "\\[": "\\]", "\\b": "\\end{"}  # by the first two characters of its start
@@ -69,6 +70,7 @@ class Blocks:
 
     def context(self) -> list[str]:
         """The few lines that must be parsed again in front of any lines that follow these."""
+        # The last block of the text is enough, or of a list its last item, which is one level down.
         starts = [
             token
             for token in self._tokens

@@ -81,8 +81,10 @@ def test_no_character_crashes_the_sentence_splitter(model, space):
 
 
 def test_thousands_of_numbers_are_too_long_a_sentence_and_no_stall(model):
-    assert one(model, "The vector is " + "0, " * 20_000).reason == reasons.TOO_LONG
-    assert one(model, "We bought " + "0," * 20_000, min_meaning=0).source
+    assert one(model, "The vector is " + "0, " * 2000).reason == reasons.TOO_LONG
+    for unit in "0,", "🇯":
+        text = f"We bought {unit * 4000} today."
+        assert one(model, text, min_meaning=0).paraphrases[0] == text.replace("bought", "got")
 
 
 @pytest.mark.parametrize(

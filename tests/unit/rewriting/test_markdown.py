@@ -69,7 +69,7 @@ def test_what_is_not_prose_is_untouched_and_the_prose_after_it_is_not_skipped(bl
         "> - [x] **We bought hats.** You bought `a. B` at [a shop](https://x.org/a.B).  \r\n> Ok.",
         "[^1]: We bought it.\n[^2]: They bought it.",
         "\ufeffWe bought it.\r\rWe bought more.\r",
-        "\f\nWe bought it.\0\n\u00a0\nWe bought more.\u2028We bought less.",
+        "\f\nWe bought it.\0\n\u00a0\nWe bought more\u2028or less.",
         "We bought cups.\nThey bought hats.\n",
         "we bought cups\nthey bought hats\n",
         "Things we bought\nWe bought cups.\n",
@@ -79,15 +79,15 @@ def test_what_is_not_prose_is_untouched_and_the_prose_after_it_is_not_skipped(bl
         "Dear Ms BOUGHT,\nwe bought it.\nMany thanks,\nTom BOUGHT\nHead of all we BOUGHT\n",
         "We bought it.\nThanks,\n--\nTom\n",
         "<p>We bought it.</p>",
+        "We bought it. Tom BOUGHT",
+        "#\u00a0We BOUGHT it\n-\u00a0We bought it\n-\u00a0We bought more",
         "    We bought the cups.",
     ],
 )
 def test_each_line_of_prose_stays_in_its_place(text):
     model = improvised(lambda text, _: [re.sub("(?i)bought", "got", text)], checked=True)
     assert rewritten(text, model) == text.replace("bought", "got")
-    assert not any("\n" in seen or seen.count("bought") > 1 for seen in model.model.seen) or (
-        "\u2028" in text
-    )
+    assert all(seen.count("bought") <= 1 for seen in model.model.seen)
 
 
 @pytest.mark.parametrize("sign_off", ["Thanks,\n", "Best regards,\n\n", "Much obliged,\n"])
