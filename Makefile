@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := -n auto --maxprocesses 4 --dist loadgroup
 
 .PHONY: run test test-fast lint setup
 
@@ -7,10 +8,10 @@ run: setup
 	$(BIN)/snakemake --cores 8 --resources gpu=1 all
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest $(PARALLEL)
 
 test-fast: setup  # needs no workflow run and no download
-	$(BIN)/python -m pytest --ignore tests/slow -m "not slow"
+	$(BIN)/python -m pytest $(PARALLEL) --ignore tests/slow -m "not slow"
 
 lint: setup
 	$(BIN)/ruff check .

@@ -26,6 +26,14 @@ os.environ["OMP_NUM_THREADS"] = "1"
 pytest_plugins = ["mock_hub", "served", "tiny_pretrained"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture run in one process: those of a file, or of the workflow."""
+    for item in items:
+        shared = item.path.parent if item.path.parent.name == "workflow" else item.path
+        item.add_marker(pytest.mark.xdist_group(f"{shared.parent.name}-{shared.stem}"))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not torch.cuda.is_available():
         pytest.skip("needs a GPU")

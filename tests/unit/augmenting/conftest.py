@@ -5,13 +5,6 @@ from dpage.augmenting.augmenter import Augmenter
 from dpage.augmenting.files import FileAugmentation
 
 
-@pytest.fixture(autouse=True, scope="module")
-def own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DPAGE_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
-
-
 @pytest.fixture
 def augment_file(tmp_path):
     """Gives the text of the augmented file, with one pattern's rewrites."""
