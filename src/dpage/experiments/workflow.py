@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import ancient
+from snakemake.io import IOFile, ancient
 
 from dpage.errors import DpageError
 from dpage.experiments import dvc
@@ -155,7 +155,7 @@ class Study:
             folder = self._plan.folder(job)
             # A job that outlived its Snakemake is whole, but would be deleted as incomplete.
             if self._plan.is_finished(job) and not (folder / ".snakemake_timestamp").exists():
-                self._workflow.persistence.cleanup_metadata(self._workflow.iofile(folder))
+                self._workflow.persistence.cleanup_metadata(IOFile(folder.as_posix()))
         return self._plan
 
     def _declared(self, inputs: list[Job], will_run: bool) -> list[Any]:
