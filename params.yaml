@@ -48,6 +48,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         whole_test_pairs: null  # more than `pairs` trains ours for longer for the whole test set
         whole_test_beam: 2
       augmentation:  # `snakemake augmentation`: whether `dpage augment` helps, on BANKING77
+        name: BANKING77
         train:
           url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d/banking_data/train.csv
           path: null

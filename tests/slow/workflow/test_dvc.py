@@ -50,7 +50,7 @@ def test_with_a_lock_nothing_is_lost_and_an_out_of_date_target_is_named(locked, 
     assert project.contents(*folders).items() >= before.items()
     assert project.one("results/smoke/tables/mine.tex") and project.one("results/smoke/notes.txt")
     reason = "ablations.wide.decoding.beam 7 -&gt; 8"
-    assert f"Out of date: {reason}" in project.one("results/smoke/report.html").read_text()
+    assert f"is out of date: {reason}" in project.one("results/smoke/report.html").read_text()
     named = f"results/smoke/ablations is out of date: {reason.replace('&gt;', '>')}"
     assert named in project.output
     assert not project.jobs()

@@ -34,7 +34,7 @@ def report(folder, read):
     (folder / "outputs.json").write_text(json.dumps(outputs))
     (folder / "read.tsv").write_text("source\trewrite\tlabel\n" + read)
     (folder / "guessed.tsv").write_text("source\trewrite\tpattern\na b\tx\tp\na b\ty\tq\n")
-    scoring_steps.report(folder / "english", str(folder), folder, folder, folder)
+    scoring_steps.report(folder / "english", str(folder), folder, folder, folder, "ready", "a/b")
     tables = ((folder / f"english/{name}.csv").read_text() for name in ("kinds", "patterns"))
     kinds, patterns = (list(csv.DictReader(table.splitlines()))[-1] for table in tables)
     return kinds, patterns, (folder / "english/unread.jsonl").read_text().splitlines()
@@ -46,6 +46,9 @@ def test_the_figures_count_what_was_given_and_what_was_read(tmp_path):
     assert (kinds["rewrites"], kinds["unanswered"], kinds["usable"]) == ("1.0", "0.5", "0.5")
     assert list(patterns.values())[1:] == ["0.5", "0.5", "1.0", "0.25", "0.5", "0.25"]
     assert not unread
+    caption = (tmp_path / "english/kinds.md").read_text()
+    assert "The model is a/b" in caption and "Of 2 rewrites, 50.0% are" in caption
+    assert "label{tab:ready-kinds}" in (tmp_path / "english/kinds.tex").read_text()
 
 
 def test_a_sample_that_is_read_only_in_part_gives_no_figure(tmp_path):

@@ -117,7 +117,10 @@ def test_the_gain_is_paired_and_over_the_best_baseline():
     facts = {"option": "", "c": 1, "held_out": 0, "added": [0]}
     own = {name: facts | {"accuracy": accuracy} for name, accuracy in scores.items()}
     write_json(Path("s/scores.json"), [{"classifier": "x", "examples": 5, "conditions": own}])
-    steps.report(Path("augmentation"), Path("s"))
+    steps.report(Path("augmentation"), Path("s"), "Intents", "mine", 1)
+    caption = Path("augmentation/gains.md").read_text()
+    assert "by mine at a beam of 1" in caption and "label of Intents" in caption
+    assert "clearly help in 0 of the 1 cases" in caption  # the interval holds zero
     (row,) = table("augmentation/gains.csv")
     assert row["best_baseline"] == "repetition"
     gain = [float(row[key]) for key in ("gain_low", "gain", "gain_high")]

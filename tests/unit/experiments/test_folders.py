@@ -72,6 +72,17 @@ def test_the_plan_names_the_setting_that_makes_a_job_run_again(planned):
     assert lines[-2:] == ["prune would delete 1 folders:", f"  {folder}"]
 
 
+def test_the_page_is_made_again_when_the_verdicts_on_paralex_change(planned):
+    def page():
+        return planned().results["all"].last_jobs[-1]
+
+    fingerprints = {page().fingerprint}
+    for text in (b"holds", b"does not hold"):
+        write_bytes(Path("results/paralex/tables/claims.csv"), text)
+        fingerprints.add(page().fingerprint)
+    assert len(fingerprints) == 3 and Path(page().settings["paralex"]).exists()
+
+
 def test_a_target_is_out_of_date_with_the_settings_that_differ(planned):
     assert section(planned(), "sweeps") == {}
     pretend_results(planned(), "sweeps")

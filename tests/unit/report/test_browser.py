@@ -30,6 +30,7 @@ def tables(fake):
         for sample in system["samples"][5:]:
             sample["source"] = "well , what 's it for ?"
             sample["paraphrases"][0] = "what 's that for"
+            sample["paraphrases"][-1] += " zebra" * (system["name"] == "VAE-4")
     study = Study.read(measurements)
     return study, {name: build(study) for name, build in TABLES["all"].items()}
 
@@ -40,7 +41,7 @@ def opened(tables, tmp_path_factory):
     Image.new("1", (1350, 600)).save(png, "png")
     own = {name: of_table(name, table) for name, table in tables[1].items()}
     for stem in ("figure1", "figure2", "tradeoff", "losses"):
-        own[f"{stem}.png"] = of_figure(stem, b64encode(png.getvalue()).decode(), tables[0])
+        own[f"{stem}.png"] = of_figure(stem, b64encode(png.getvalue()).decode(), stem)
     path.write_text(report(tables[0], {"all": own}, {}), "utf-8")
     flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
     with sync_playwright() as playwright:
@@ -81,7 +82,7 @@ def test_a_claim_leads_to_its_table_which_can_be_taken_away(visit, tables):
     tab.locator("#claim1").get_by_role("link", name="Table 3").click()
     expect(tab.locator("#table03 table").first).to_be_in_viewport()
     expect(tab.get_by_role("link", name="Samples")).to_be_in_viewport(ratio=1)
-    for name, extension in {"CSV": "csv", "LaTeX": "tex"}.items():
+    for name, extension in {"CSV": "csv", "LaTeX": "tex", "bare tabular": "tabular.tex"}.items():
         with tab.expect_download() as download:
             tab.locator("#table03").get_by_role("link", name=name).click()
         expected = of_table("table03", tables[1]["table03"]).files[extension]
@@ -90,6 +91,30 @@ def test_a_claim_leads_to_its_table_which_can_be_taken_away(visit, tables):
     tab.locator("#tradeoff").get_by_label("Enlarge").check()
     assert tab.locator("#tradeoff img").bounding_box()["width"] > 900
     assert tab.evaluate("document.documentElement.scrollWidth") == PHONE
+
+
+def test_the_first_column_stays_in_view_on_a_phone(visit):
+    tab = visit(PHONE)
+    tab.evaluate("table01.open = true")
+    box = tab.locator("#table01 .wide .scroll").first
+    box.evaluate("box => { box.scrollIntoView({block: 'center'}); box.scrollLeft = 1000 }")
+    for cell in (box.locator("td").first, box.locator("th").last):
+        expect(cell).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_panels_of_table_3_line_up(visit):
+    tab = visit(LAPTOP)
+    tab.evaluate("table03.open = true")
+    a, b, c, d = (one.bounding_box() for one in tab.locator("#table03 tbody").all())
+    assert (a["y"], c["y"], a["x"], b["x"]) == (b["y"], d["y"], c["x"], d["x"])
+
+
+def test_a_search_brings_up_a_system_that_is_not_a_main_one(visit):
+    tab = visit(LAPTOP)
+    row = tab.locator("dt:visible", has_text="VAE-4")
+    expect(row).to_have_count(0)
+    tab.get_by_label("Search").fill("zebra")
+    expect(row).to_have_count(1)
 
 
 def test_samples_are_found_marked_copied_and_still_filtered_after_back(visit):

@@ -15,9 +15,10 @@ from dpage.experiments.paper.figures.tradeoff import tradeoff
 from dpage.experiments.paper.figures.training import shares
 from dpage.experiments.paper.measurements import Study
 from dpage.experiments.paper.page.samples import changes
-from dpage.experiments.paper.steps.figures import figures
+from dpage.experiments.paper.steps.figures import FIGURES, figures
 from dpage.experiments.paper.steps.page import page as write_page
 from dpage.experiments.paper.steps.tables import TABLES
+from dpage.experiments.paper.tables.context import TERMS
 from dpage.experiments.tables.files import write_tables
 from dpage.experiments.tables.table import Panel, Table
 
@@ -64,7 +65,9 @@ def test_every_file_is_written_even_with_no_synthetic_corpus(results):
     tables = [f"table{number:02}" for number in range(1, 13)]
     tables += ["evidence", "decoders", "corpora", "claims", "target", "confusion_plus"]
     drawn = ["figure1", "figure2", "tradeoff", "losses"]
-    expected = {f"tables/{name}.{kind}" for name in tables for kind in ("csv", "md", "tex")}
+    expected = {
+        f"tables/{name}.{kind}" for name in tables for kind in ("csv", "md", "tex", "tabular.tex")
+    }
     expected |= {f"figures/{name}.{kind}" for name in drawn for kind in ("png", "pdf")}
     written = {path.relative_to(results).as_posix() for path in results.rglob("*.*")}
     assert written == expected | {
@@ -72,6 +75,7 @@ def test_every_file_is_written_even_with_no_synthetic_corpus(results):
         "metrics.json",
         "headline.json",
         "tables/tables.json",
+        "figures/captions.json",
     }
     metrics = json.loads((results / "metrics.json").read_text(encoding="utf-8"))
     assert metrics[CORPUS]["D-PAGE+3"]["bleu"] == pytest.approx(0.315, abs=0.004)
@@ -97,8 +101,29 @@ def test_the_page_needs_nothing_else_and_keeps_text_as_text(page):
 def test_the_page_shows_the_other_targets_or_says_how_to_run_them(page):
     texts = page.texts
     assert "Swept" in texts
-    assert any(text.startswith(f"Out of date: {MARKUP}.") for text in texts)
-    assert texts[texts.index("snakemake translators") + 2].startswith("Not run.")
+    assert f" is out of date: {MARKUP}." in texts
+    missing = texts.index("snakemake translators")
+    assert texts[missing + 1] == " has not been run."
+    assert (
+        texts.index("Swept")
+        < texts.index("Other experiments, with no results on this page")
+        < missing
+    )
+
+
+def test_no_two_folded_entries_share_a_title(measured, results, written, tmp_path):
+    folder = written(measured, "comparison")
+    (folder / "tradeoff.png").write_bytes(b"a figure")
+    sections = {"comparison": {"folder": str(folder)}}
+    write_page(tmp_path, results.with_suffix(".in"), results, results, sections)
+    titles = re.findall("</b> (.*)</summary>", (tmp_path / "report.html").read_text("utf-8"))
+    assert "The corpora (comparison)" in titles and len(titles) == len(set(titles))
+
+
+def test_terms_are_defined_before_their_first_use(page):
+    text = "".join(page.texts)
+    for term, meaning in TERMS.items():
+        assert re.search(rf"\b{term}\b", text).start() >= text.index(meaning)
 
 
 def test_every_link_leads_to_one_place_and_the_numbers_come_in_order(page):
@@ -120,6 +145,7 @@ def test_the_same_numbers_give_the_same_bytes(measured, results, written):
     out = written(measured, "comparison", figures)
     assert (out / "section.html").read_text("utf-8").count("<figure ") == 6
     shared = [*out.glob("evidence.*"), *out.glob("tradeoff.*")]
+    shared.remove(out / "evidence.tex")  # whose label names the target
     assert len(shared) == 5
     assert all(
         one.read_bytes() == next(results.glob(f"*/{one.name}")).read_bytes() for one in shared
@@ -181,7 +207,16 @@ def test_figure_1_follows_the_configured_model(fake):
 def test_figure_2_has_batches_and_epochs_for_every_k_and_corpus(fake):
     figure = shares(Study.read(fake(real=("ppdb", "meteor"), ks=(2, 5), featured=2)))
     panels = [(axes.get_xlabel(), len(axes.lines) - 1) for axes in figure.axes]
-    assert panels == [("Batch", 2), ("Epoch", 2), ("Batch", 5), ("Epoch", 5)] * 2
+    assert panels == [("Batch", 2), ("Epoch", 3), ("Batch", 5), ("Epoch", 6)] * 2
+    level = figure.axes[1].lines[-1]
+    assert level.get_label().startswith("the paper's own") and set(level.get_ydata()) == {0.2}
+
+
+def test_the_processor_is_in_a_figures_caption_and_no_title_is_drawn(fake):
+    study = Study.read(fake(synthetic=(), ks=(4,)))
+    for stem, (drawing, caption) in (FIGURES["all"] | FIGURES["comparison"]).items():
+        assert not drawing(study).texts
+        assert "Imagined" in caption(study)[1] or stem == "figure1"
 
 
 def test_reports_start_without_torch():

@@ -2,11 +2,15 @@
 
 import pytest
 
+from dpage.config.settings import Training
+from dpage.experiments.paper.claims import CLAIMS
+from dpage.experiments.paper.figures import captions
 from dpage.experiments.paper.measurements import Study
 from dpage.experiments.paper.page import opening
 from dpage.experiments.paper.page.answer import answer
-from dpage.experiments.paper.page.exhibits import of_figure, of_table
+from dpage.experiments.paper.page.exhibits import of_table
 from dpage.experiments.paper.steps.tables import TABLES
+from dpage.experiments.paper.tables.context import TERMS, departures, with_context
 
 
 @pytest.fixture
@@ -50,7 +54,7 @@ def test_the_answer_needs_a_gap_that_seeds_and_interval_bear_out(trial, case, wo
 
 def test_three_seeds_outweigh_one_and_other_corpora_are_mentioned(trial):
     lucky, level = trial([0.05]), trial([0.001] * 3)
-    assert answer({"all": lucky}, 4).table.rows[0][-1] == "ahead on one seed"
+    assert answer({"all": lucky}, 4).table.records[0]["verdict"] == "ahead on one seed"
     found = answer({"all": lucky, "comparison": level}, 4)
     assert found.sentence.startswith("On meteor (3 seeds, 3,000 unseen sources), D-PAGE+ is level")
     assert not any("ahead" in note for note in found.table.notes)
@@ -59,11 +63,51 @@ def test_three_seeds_outweigh_one_and_other_corpora_are_mentioned(trial):
     assert answer({"all": lucky, "comparison": trial([0] * 3, items=5)}, 4).target == "all"
 
 
-def test_the_tally_counts_each_claim_once():
-    assert opening.claims(["does not hold", "holds", "not tested", "holds"]) == (
-        "Of the paper's 4 claims, 2 hold, 1 does not hold and 1 is not tested; its main one, ten "
-        "times the baselines' diversity, does not hold here."
+def test_the_tally_counts_the_synthetic_claims_apart():
+    assert opening.claims(["does not hold", *["holds"] * 13, "not tested"]) == (
+        "Of the paper's 13 claims about real text, 11 hold, 1 does not hold and 1 is not tested. "
+        "Its main one, ten times the baselines' diversity, does not hold here. Of its 2 claims "
+        "about synthetic corpora, 2 hold."
     )
+
+
+@pytest.mark.parametrize(
+    ("hidden", "seeds", "words"),
+    [(64, (1,), "of tiny models and one seed"), (512, (1, 2), "of models and 2 seeds")],
+)
+def test_the_summary_says_what_its_verdicts_rest_on(fake, hidden, seeds, words):
+    study = fake(synthetic=(), ks=(4,), seeds=seeds)
+    for model in study["models"]:
+        model["settings"]["hidden"] = hidden
+    said = opening.basis(Study.read(study))
+    assert words in said and f"{hidden} hidden units" in said
+
+
+def test_the_summary_names_the_verdicts_that_differ_on_paralex():
+    ours, rows = ["holds"] * 15, [{"claim": one.text, "verdict": "holds"} for one in CLAIMS]
+    assert opening.on_paralex(ours, []) == ""
+    assert opening.on_paralex(ours, rows).endswith("the verdicts are the same.")
+    for place in (0, 3, 11):  # the second is of a synthetic corpus, and not of Paralex
+        rows[place]["verdict"] = "does not hold"
+    said = opening.on_paralex(ours, rows)
+    assert said.endswith("2 of them differ: claim 1 does not hold and claim 12 does not hold.")
+
+
+def test_a_caption_names_each_departure_from_the_papers_model(fake):
+    def read(**changes):
+        study = fake(real=("a", "b"), synthetic=(), ks=(4,))
+        for model in study["models"]:
+            model["settings"] = Training(**changes.get(model["corpus"], {})).model_dump()
+        return Study.read(study)
+
+    assert departures(read().real) == ""
+    study = read(a={"hidden": 64}, b={"hidden": 64, "copying": True, "clip": 1})
+    table = with_context(TABLES["all"]["table03"](study), study)
+    assert table.caption.endswith(
+        "these models have 64 hidden units. "
+        "Those on b also have a pointer that copies source words and clip=1.0."
+    )
+    assert [term for term in TERMS if TERMS[term] in table.notes] == ["JD", "Noise", "VAE"]
 
 
 def test_the_patterns_learnt_are_told_only_if_they_were_tested(fake):
@@ -74,9 +118,13 @@ def test_the_patterns_learnt_are_told_only_if_they_were_tested(fake):
     assert opening.patterns(Study.read(study)).endswith("not tested.")
 
 
-@pytest.mark.parametrize(("shares", "told"), [([0.6, 0.4], False), ([0.03, 0.97], True)])
-def test_figure_2_explains_an_early_lead_only_if_it_shows_one(fake, shares, told):
+@pytest.mark.parametrize(
+    ("lead", "dropout", "told"), [(0.6, 0, [0, 0]), (0.97, 0, [1, 1]), (0.97, 0.3, [1, 0])]
+)
+def test_figure_2_explains_an_early_lead_only_as_far_as_it_applies(fake, lead, dropout, told):
     study = fake(synthetic=(), ks=(2,), featured=2)
     for model in study["models"]:
-        model["batch_shares"] = [[0.5, 0.5], shares]
-    assert ("of an early batch" in of_figure("figure2", "", Study.read(study)).caption) == told
+        model["batch_shares"] = [[0.5, 0.5], [lead, 1 - lead]]
+        model["settings"]["dropout"] = dropout
+    _, caption = captions.shares(Study.read(study))
+    assert [caption.count(words) for words in ("of an early batch", "no dropout")] == told

@@ -8,7 +8,8 @@ import pytest
 
 from dpage.experiments.paper.measurements import Study
 from dpage.experiments.paper.steps.tables import TABLES
-from dpage.experiments.tables.files import read_tables, to_csv, to_latex, to_markdown, write_tables
+from dpage.experiments.tables.files import read_tables, to_csv, to_markdown, write_tables
+from dpage.experiments.tables.latex import to_latex
 from dpage.experiments.tables.table import Bold, Panel, Table
 
 PAPER_TABLES = [f"table{number:02}" for number in range(1, 13)]
@@ -20,6 +21,8 @@ def build(measurements, name):
 
 def rows(measurements, name, **where):
     every = csv.DictReader(io.StringIO(to_csv(build(measurements, name))))
+    if "corpus" not in where:
+        every = (row for row in every if not row["corpus"].startswith("paper:"))
     return [row for row in every if all(row[key] == str(value) for key, value in where.items())]
 
 
@@ -169,7 +172,7 @@ def test_training_time_names_the_hardware_and_compares_single_epochs(fake):
     model["seconds"], model["epochs"] = 7200.0, model["epochs"][:2]
     row = printed(study, "table09", "D-PAGE-8")
     assert (row["Time"], row["Cost"]) == ("2.00 h", "180×")
-    assert rows(study, "table09", model="D-PAGE-8")[0]["hardware"] == model["hardware"]
+    assert rows(study, "table09", model="D-PAGE-8")[0]["hardware"] == model["timed_on"]
 
 
 def test_evidence_has_the_mean_and_spread_over_seeds(fake):
@@ -192,7 +195,11 @@ def test_odd_lists_of_k(fake, ks):
     for name in TABLES["all"]:
         table = build(study, name)
         assert all(len(row) == len(table.columns) for row in table.rows)
-        assert to_latex(table, name).count(r"\toprule") == len(table.panels)
+        printed = [panel for panel in table.panels if panel.in_latex]
+        lines = to_latex(table, name).count(r"\tabularnewline") - to_latex(table, name).count(
+            "toprule"
+        )
+        assert lines == sum(len(panel.rows) for panel in printed)
 
 
 @pytest.mark.parametrize(
@@ -259,7 +266,8 @@ def test_translators(fake, written):
     metrics(study, "D-PAGE-2")[0]["recovery"] = recovery
     out = written(study, "translators")
     (row,) = read(out / "translators.csv")
-    assert list(row.values()) == ["bible", "fast", "D-PAGE-2", "1", "10", "0.8", "0.5", "0.3"]
+    assert list(row.values())[:8] == ["bible", "fast", "D-PAGE-2", "1", "10", "0.8", "0.5", "0.3"]
+    assert (row["pairs_D1_asv"], row["pairs_D1_web"]) == ("4", "1")
     assert "web |" in (out / "translators.md").read_text(encoding="utf-8")
 
 

@@ -142,7 +142,7 @@ def test_falling_no_shorter_than_the_papers_table_is_no_failure(fake, sub, scale
 
 def conditions(study):
     table = target(Study.read(study))
-    return {row[table.columns.index("measure")]: row[-1] for row in table.rows if row[-1] != "met"}
+    return {row[table.columns.index("measure")]: row[-2] for row in table.rows if row[-2] != "met"}
 
 
 @pytest.mark.parametrize(

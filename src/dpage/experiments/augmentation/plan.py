@@ -1,5 +1,6 @@
 """`augmentation`: whether `dpage augment` helps a classifier that has few examples."""
 
+import json
 from pathlib import Path
 
 from dpage.errors import DpageError
@@ -8,7 +9,7 @@ from dpage.experiments.experiment import Experiment, Target, Unavailable
 from dpage.experiments.jobs import Job, Stage, checksums
 from dpage.experiments.product import choice_settings
 from dpage.models.layout import CONFIG, WEIGHTS
-from dpage.models.store import local_folder, read_model
+from dpage.models.store import READY, local_folder, read_model
 from dpage.rewriting.meaning.check import SHIPPED
 
 DRAWS = Stage("augmentation_draws", "augmentation.steps:draw", "draws", revision=1, phase="prepare")
@@ -17,7 +18,7 @@ REWRITES = Stage(
 )
 SCORES = Stage("augmentation_scores", "augmentation.steps:classify", "accuracies", revision=2)
 REPORT = Stage(
-    "augmentation_report", "augmentation.steps:report", "augmentation-results", revision=2
+    "augmentation_report", "augmentation.steps:report", "augmentation-results", revision=3
 )
 
 
@@ -46,7 +47,11 @@ def plan(params: Params, others: object) -> list[Job]:
         rewrites.append(Job(REWRITES, f"augmentation/part{part}", arguments, key, model))
     own = section.model_dump(include={"examples", "seed", "encoder", "c", "swap_rates"})
     scores = Job(SCORES, "augmentation/scores", own | {"draws": draws, "rewrites": rewrites})
-    return [Job(REPORT, "augmentation/report", {"scores": scores})]
+    # The model is named by what it is, since its folder is no part of a fingerprint.
+    base = json.loads((folder / CONFIG).read_bytes())["settings"].get("base", "an LSTM")
+    named = f"english ({base})" if folder == READY else f"a model of your own ({base})"
+    arguments = {"scores": scores, "data": section.name, "model": named, "beam": section.beam}
+    return [Job(REPORT, "augmentation/report", arguments)]
 
 
 EXPERIMENT = Experiment(

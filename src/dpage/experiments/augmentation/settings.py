@@ -13,6 +13,7 @@ Rising = AfterValidator(lambda values: sorted(set(values)))
 
 
 class Augmentation(Config):
+    name: str = "the data in params.yaml"  # as the results call the data
     train: OpenFile  # CSV, like `test`
     test: OpenFile
     column: str

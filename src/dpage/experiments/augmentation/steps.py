@@ -130,7 +130,8 @@ def classify(
     write_json(out / "scores.json", records)
 
 
-def report(out: Path, scores: Path) -> None:
+def report(out: Path, scores: Path, data: str, model: str, beam: int) -> None:
     """Write the tables of whether augmenting helps."""
     records = json.loads((scores / "scores.json").read_bytes())
-    write_tables({"gains": tables.gains(records), "conditions": tables.conditions(records)}, out)
+    gains = tables.gains(records, data, f"{model} at a beam of {beam}")
+    write_tables({"gains": gains, "conditions": tables.conditions(records)}, out, "augmentation")

@@ -20,7 +20,7 @@ _CASE = Column("classifier", "Classifier"), Column("examples", "Examples a label
 _TENTHS, _POINTS = places(1), signed(places(1))
 
 
-def gains(records: list[Record]) -> Table:
+def gains(records: list[Record], data: str, model: str) -> Table:
     table = Table(
         "Augmenting a few examples of each label",
         "Accuracy on the test file in per cent, averaged over the draws. The gain is dpage's, in "
@@ -44,6 +44,14 @@ def gains(records: list[Record]) -> Table:
         case = record["classifier"], record["examples"]
         rows.append(table.record(*case, *means.values(), best, *gain))
     table.show_records("Mean accuracy", rows)
+    better = sum(row["gain_low"] > 0 for row in rows)
+    worse = sum(row["gain_high"] < 0 for row in rows)
+    least, most = (_POINTS(end(row["gain"] for row in rows)) for end in (min, max))
+    table.conclusion = (
+        f"Rewrites by {model} were added to a few examples of each label of {data}. Against the "
+        f"best cheaper baseline they change a classifier's accuracy by {least} to {most} points. "
+        f"They clearly help in {better} of the {len(rows)} cases, and clearly harm in {worse}."
+    )
     return table
 
 

@@ -1,5 +1,6 @@
 """`ready` scores the ready model as it is shipped; `english` trains it again, and scores that."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ SECOND_ROUND = Stage(
 )
 JUDGE = Stage("english_judge", f"{TRAINING}:judge", "judges", revision=2, phase="train")
 OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=2)
-REPORT = Stage("english_report", f"{SCORING}:report", "ready-results", revision=3)
+REPORT = Stage("english_report", f"{SCORING}:report", "ready-results", revision=4)
 
 
 def plan_english(params: Params, others: object) -> list[Job]:
@@ -42,12 +43,13 @@ def plan_english(params: Params, others: object) -> list[Job]:
     judge = _job(
         JUDGE, judged, **shared, spoilt=english.spoilt, mined=mined, settings=english.judge
     )
-    return [_report(english, [], model=model, judge=judge)]
+    return [_report("english", english.model["base"], english, [], model=model, judge=judge)]
 
 
 def plan_ready(params: Params, others: object) -> list[Job]:
     shipped = [READY / CONFIG, SHIPPED / CONFIG, SHIPPED / WEIGHTS]  # the first has a checksum
-    return [_report(_section(params), shipped, model=None, judge=None)]
+    base = json.loads((READY / CONFIG).read_bytes())["settings"]["base"]
+    return [_report("ready", base, _section(params), shipped, model=None, judge=None)]
 
 
 def _section(params: Params) -> English:
@@ -61,7 +63,9 @@ def _section(params: Params) -> English:
     return english
 
 
-def _report(english: English, shipped: list[Path], **trained: Job | None) -> Job:
+def _report(
+    target: str, base: str, english: English, shipped: list[Path], **trained: Job | None
+) -> Job:
     folder = Path(english.folder)
     shared = {"folder": english.folder, "options": choice_settings(), **trained}
     outputs = {
@@ -69,7 +73,7 @@ def _report(english: English, shipped: list[Path], **trained: Job | None) -> Job
         for role, name in {"outputs": TEST, "spans": SPANS, "prose": PROSE}.items()
     }
     readings = [folder / "read.tsv", folder / "guessed.tsv"]
-    return _job(REPORT, readings, folder=english.folder, **outputs)
+    return _job(REPORT, readings, folder=english.folder, target=target, base=base, **outputs)
 
 
 def _job(stage: Stage, paths: Iterable[Path], **arguments: Any) -> Job:

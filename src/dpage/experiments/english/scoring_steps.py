@@ -54,7 +54,9 @@ def rewrite(
     write_json(out / "outputs.json", {"names": english.names, "records": records})
 
 
-def report(out: Path, folder: str, outputs: Path, spans: Path, prose: Path) -> None:
+def report(
+    out: Path, folder: str, outputs: Path, spans: Path, prose: Path, target: str, base: str
+) -> None:
     """Write the ready model's scores, and the rewrites that a reader has yet to label."""
     test, protected, paragraphs = (
         Outputs(**json.loads((job / "outputs.json").read_bytes()))
@@ -62,12 +64,12 @@ def report(out: Path, folder: str, outputs: Path, spans: Path, prose: Path) -> N
     )
     readings = Readings.of(Path(folder))
     tables = {
-        "kinds": by_kind(test, readings),
+        "kinds": by_kind(test, readings, base),
         "patterns": by_pattern(test, readings),
         "spans": with_spans(protected, readings),
         "prose": of_prose(paragraphs),
     }
-    write_tables(tables, out)
+    write_tables(tables, out, target)
     records = [*test.records, *protected.records, *paragraphs.records]
     _write_lines(out / "outputs.jsonl", records)
     _write_lines(out / "unread.jsonl", to_read(readings, test, protected))

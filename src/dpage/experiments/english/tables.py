@@ -4,6 +4,7 @@ import re
 from itertools import permutations
 from statistics import fmean
 
+from dpage.experiments.english.corpus import TEST
 from dpage.experiments.english.scores import ALL, Outputs, Readings, bleu
 from dpage.experiments.tables.columns import Column
 from dpage.experiments.tables.formats import count, fixed, percent
@@ -19,7 +20,7 @@ def _tenths(value: float | None) -> str:
     return fixed(value, 1)
 
 
-def by_kind(outputs: Outputs, readings: Readings) -> Table:
+def by_kind(outputs: Outputs, readings: Readings, base: str) -> Table:
     table = Table(
         "english, by kind of text",
         f"At the default settings. BLEU is sacrebleu's, from 0 to 100. {_READ}",
@@ -47,6 +48,19 @@ def by_kind(outputs: Outputs, readings: Readings) -> Table:
         )
         rows.append(row)
     table.show_records("The test texts", rows)
+    total = rows[-1]
+    table.conclusion = (
+        f"The model is {base}, fine-tuned with {len(outputs.names)} patterns. On the "
+        f"{count(total['texts'])} model-written texts of {TEST} it gives {total['rewrites']:.1f} "
+        f"rewrites a text, and none for {percent(total['unanswered'])} of the texts. "
+    )
+    if total["usable"] is None:
+        table.conclusion += "How many are usable is unknown until unread.jsonl is labelled."
+    else:
+        table.conclusion += (
+            f"Of {count(total['read'])} rewrites, {percent(total['usable'])} are model-labelled as "
+            "usable, so read them before you use them."
+        )
     return table
 
 

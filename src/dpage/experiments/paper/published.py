@@ -16,6 +16,7 @@ SYNTHETIC = ("syn-sub", "syn-scale")
 BACKBONE = Identity(SEQ2SEQ, layers=2)
 HARDWARE = "Tesla P100"
 EPOCHS = 10
+SHARE = 0.2  # near which the shares of Figure 2 settle, by the text of Appendix A
 SHARES = "close to 1/K, shown only in a plot"
 
 # Said under a table whenever it shows this measure of this system on this corpus.

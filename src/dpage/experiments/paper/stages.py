@@ -34,8 +34,8 @@ SCORE = Stage("score", "paper.steps.score:score", "scores", revision=2)
 CURVE = Stage("curve", "paper.steps.curve:curve", "curves", revision=1)
 RECOVER = Stage("recover", "paper.steps.recover:recover", "recoveries", revision=1)
 GATHER = Stage("gather", "paper.steps.gather:gather", "measurements", revision=1)
-TABLES = Stage("tables", "paper.steps.tables:tables", "tables", revision=1)
-FIGURES = Stage("figures", "paper.steps.figures:figures", "figures", revision=1)
-PAGE = Stage("page", "paper.steps.page:page", "pages", revision=1)
+TABLES = Stage("tables", "paper.steps.tables:tables", "tables", revision=2)
+FIGURES = Stage("figures", "paper.steps.figures:figures", "figures", revision=2)
+PAGE = Stage("page", "paper.steps.page:page", "pages", revision=2)
 
 STAGES = [stage for stage in list(globals().values()) if isinstance(stage, Stage)]

@@ -19,7 +19,7 @@ SEARCH = Stage(
     "pretrained_candidates", "pretrained.steps:search", "compared-candidates", revision=2
 )
 CHOICE = Stage("pretrained_outputs", "pretrained.choice:choose", "compared-outputs", revision=2)
-REPORT = Stage("pretrained_report", "pretrained.steps:report", "compared-results", revision=2)
+REPORT = Stage("pretrained_report", "pretrained.steps:report", "compared-results", revision=3)
 
 HOW_TO_GET = (
     "Quora's terms keep its duplicate questions out of dpage, so get them from the GitHub "

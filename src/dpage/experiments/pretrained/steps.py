@@ -85,4 +85,4 @@ def report(out: Path, outputs: Path) -> None:
     written = json.loads((outputs / CHOSEN).read_bytes())
     systems = {name: System(**record) for name, record in written["systems"].items()}
     tables = {"systems": compared(systems), "whole_test": whole_test(System(**written["whole"]))}
-    write_tables(tables, out)
+    write_tables(tables, out, "pretrained")

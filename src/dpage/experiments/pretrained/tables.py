@@ -26,6 +26,7 @@ NAMES = {
 }
 BASELINES = (COPYING, "lstm", "beam", "diverse", "sampling")
 
+_GAPS = ("ibleu", "pairwise_bleu")  # by which ours is set against its nearest rivals
 _SIGNED = signed(fixed)
 _REWRITES = Column("rewrites", "Rewrites a text", places(2))
 _SCORES: list[Column | str] = [
@@ -93,8 +94,10 @@ def compared(systems: dict[str, System]) -> Table:
             *(_REWRITES, *_SCORES, *_gain_columns("Over the best baseline")),
             Column("ibleu_with_sources", "iBLEU with the source in each gap", fixed),
             Column("agreement", "Two patterns alone agree", percent),
+            *(f"ours_minus_{key}{end}" for key in _GAPS for end in ("", "_low", "_high")),
         ],
     )
+    table.remark(f"The best baseline is {NAMES.get(best, best)}.")
     rows = []
     for name, own in outputs.items():
         row: dict[str, Any] = {"system": NAMES.get(name, name), **scores[name]}
@@ -102,18 +105,19 @@ def compared(systems: dict[str, System]) -> Table:
             row |= {"pairs": system.pairs, "steps": system.steps, "rewrites": system.rewrites}
             row["ibleu_with_sources"] = ours.scores(system.with_sources)["ibleu"]
             row["agreement"] = system.agreement
+        if name in (best, "min"):
+            gaps = ours.gain(ours.filled, own)
+            for key in _GAPS:
+                low, high = gaps[key]["interval"]
+                ends = {"": gaps[key]["value"], "_low": low, "_high": high}
+                row |= {f"ours_minus_{key}{end}": value for end, value in ends.items()}
+            ibleu, pairwise = (
+                f"{_SIGNED(gaps[key]['value'])} ({between(gaps[key]['interval'], _SIGNED)})"
+                for key in _GAPS
+            )
+            table.remark(f"Ours minus {row['system']}: iBLEU {ibleu}, pairwise BLEU {pairwise}.")
         rows.append(row | (_gain(ours.gain(own, outputs[best])) if name != best else {}))
     _show(table, f"{len(ours.sources):,} test sources", rows)
-    table.remark(f"The best baseline is {NAMES.get(best, best)}.")
-    for other in (best, "min"):
-        gain = ours.gain(ours.filled, outputs[other])
-        ibleu, pairwise = (
-            f"{_SIGNED(gain[key]['value'])} ({between(gain[key]['interval'], _SIGNED)})"
-            for key in ("ibleu", "pairwise_bleu")
-        )
-        table.remark(
-            f"Ours minus {NAMES.get(other, other)}: iBLEU {ibleu}, pairwise BLEU {pairwise}."
-        )
     return table
 
 

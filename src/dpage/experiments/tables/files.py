@@ -1,7 +1,6 @@
 """A table's files: CSV, Markdown and LaTeX for people, and tables.json for the page."""
 
 import json
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +8,29 @@ import pandas as pd
 from tabulate import tabulate
 
 from dpage.experiments.tables import escape
-from dpage.experiments.tables.table import NOTHING, Bold, Cell, Panel, Table, label, pieces
+from dpage.experiments.tables.latex import to_latex, to_tabular
+from dpage.experiments.tables.table import (
+    NOTHING,
+    Bold,
+    Cell,
+    Panel,
+    Table,
+    as_text,
+    label,
+    qualified,
+)
 from dpage.files import write_bytes
 
 DATA = "tables.json"
-_LINES_A_PAGE = 42
 
 
-def write_tables(tables: dict[str, Table], folder: Path) -> None:
+def write_tables(tables: dict[str, Table], folder: Path, target: str = "") -> None:
+    """`target` goes into the LaTeX labels, which then differ from every other target's."""
     for name, table in tables.items():
         write_bytes(folder / f"{name}.csv", to_csv(table).encode())
         write_bytes(folder / f"{name}.md", to_markdown(table, name).encode())
-        write_bytes(folder / f"{name}.tex", to_latex(table, name).encode())
+        write_bytes(folder / f"{name}.tex", to_latex(table, qualified(target, name)).encode())
+        write_bytes(folder / f"{name}.tabular.tex", to_tabular(table).encode())
     data = {name: _as_data(table) for name, table in tables.items()}
     write_bytes(folder / DATA, json.dumps(data, ensure_ascii=False).encode())
 
@@ -58,10 +68,10 @@ def to_csv(table: Table) -> str:
 
 def to_markdown(table: Table, name: str) -> str:
     text = escape.markdown
-    blocks = [f"**{label(name)}{text(table.title)}.** {text(table.caption)}"]
+    blocks = [f"**{label(name)}{text(table.title)}.** {text(table.full_caption)}"]
     for panel in table.panels:
         grid = tabulate(
-            [[_cell(cell, text, "**%s**") for cell in row] for row in panel.rows],
+            [[as_text(cell, text, "**%s**") for cell in row] for row in panel.rows],
             [text(heading) for heading in panel.header],
             tablefmt="pipe",
             disable_numparse=True,
@@ -70,65 +80,3 @@ def to_markdown(table: Table, name: str) -> str:
         blocks += [f"*{text(panel.title).strip()}*", grid]
     blocks += [text(note) for note in table.notes] if table.panels else [NOTHING]
     return "\n\n".join(blocks) + "\n"
-
-
-def to_latex(table: Table, name: str) -> str:
-    lines = ["% Needs booktabs and graphicx; text beyond Latin scripts needs XeLaTeX or LuaLaTeX."]
-    title = escape.latex(table.title)
-    pages = _pages(table.panels)
-    for number, panels in enumerate(pages):
-        lines.append(r"\begin{table}[htbp]\centering\small")
-        if number:
-            lines.append(rf"\addtocounter{{table}}{{-1}}\caption[]{{{title} (continued).}}")
-        else:
-            caption = escape.latex(table.caption)
-            lines.append(rf"\caption[{title}]{{{title}. {caption}}}\label{{tab:{name}}}")
-        lines += [_tabular(panel) for panel in panels] or [NOTHING]
-        if number == len(pages) - 1:
-            lines += [rf"\smallskip{{\footnotesize {escape.latex(n)}\par}}" for n in table.notes]
-        lines.append(r"\end{table}")
-    return "\n".join(lines) + "\n"
-
-
-def _cell(cell: Cell, text: Callable[[str], str], bold: str) -> str:
-    return "".join(bold % text(p) if isinstance(p, Bold) else text(p) for p in pieces(cell))
-
-
-def _pages(panels: list[Panel]) -> list[list[Panel]]:
-    """Share the panels among floats, since a float cannot break across pages."""
-    pages: list[list[Panel]] = [[]]
-    used = 6  # by the caption
-    for panel in panels:
-        characters = 90 // max(2, panel.columns.count("p") + 1)
-        longest = (max(len("".join(pieces(cell))) for cell in row) for row in panel.rows)
-        lines = 4 + sum(1 + length // characters for length in longest)
-        if pages[-1] and used + lines > _LINES_A_PAGE:
-            pages.append([])
-            used = 0
-        pages[-1].append(panel)
-        used += lines
-    return pages
-
-
-def _tabular(panel: Panel) -> str:
-    def line(row: Sequence[Cell]) -> str:
-        cells = [_cell(cell, escape.latex, r"\textbf{%s}") for cell in row]
-        kinds = zip(cells, panel.columns, strict=True)
-        # \raggedright takes over \\, so rows end in \tabularnewline.
-        ragged = (rf"\raggedright {cell}" if kind == "p" else cell for cell, kind in kinds)
-        return " & ".join(ragged) + r" \tabularnewline"
-
-    paragraph = rf"p{{{0.8 / max(1, panel.columns.count('p')):.2f}\linewidth}}"
-    return "\n".join(
-        [
-            rf"\medskip\emph{{{escape.latex(panel.title)}}}\par\smallskip",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{@{{}}{panel.columns.replace('p', paragraph)}@{{}}}}",
-            r"\toprule",
-            line(panel.header),
-            r"\midrule",
-            *map(line, panel.rows),
-            r"\bottomrule",
-            r"\end{tabular}}\par",
-        ]
-    )

@@ -67,6 +67,10 @@ def settings(values: Mapping[str, object]) -> str:
     return ", ".join(f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in values.items())
 
 
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def padded(cells: Iterable[str], width: int) -> list[str]:
     """A system's decoders, in a table that has room for more."""
     row = list(cells)

@@ -1,6 +1,6 @@
 """A table, held both as tidy rows for machines and as printed panels for people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,8 @@ class Panel:
     rows: Sequence[Sequence[Cell]]
     align: str = "l"  # by column: left, right or a wrapped paragraph; the remainder go right
     heat: bool = False  # whether the page shades each number, from 0 to 1
+    theirs: bool = False  # whether the values are the paper's own
+    in_latex: bool = True
 
     @property
     def columns(self) -> str:
@@ -37,10 +39,19 @@ class Table:
     rows: list[Sequence[object]] = field(default_factory=list)
     panels: list[Panel] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    conclusion: str = ""  # what its numbers show; the page gives this without unfolding the table
 
     @property
     def keys(self) -> list[str]:
         return [column if isinstance(column, str) else column.key for column in self.columns]
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.keys, row, strict=True)) for row in self.rows]
+
+    @property
+    def full_caption(self) -> str:
+        return f"{self.conclusion} {self.caption}" if self.conclusion else self.caption
 
     def record(self, *values: object) -> dict[str, Any]:
         """Add a row to the CSV file, and return it by key."""
@@ -53,12 +64,10 @@ class Table:
             values = [each[i] if each and i < len(each) else None for each in lists]
             self.record(*labels, i + 1, *values)
 
-    def record_grid(
-        self, labels: Sequence[object], ours: list[list[Any]], theirs: list[list[Any]] | None
-    ) -> None:
-        """The same for a list of each decoder's own, with the paper's beside it."""
-        for k, each in enumerate(ours):
-            self.record_each((*labels, k + 1), each, theirs[k] if theirs else None)
+    def record_grid(self, labels: Sequence[object], *grids: list[list[Any]] | None) -> None:
+        """The same for grids, which have a list for each decoder."""
+        for k in range(len(grids[0] or ())):
+            self.record_each((*labels, k + 1), *(grid[k] if grid else None for grid in grids))
 
     def show(
         self,
@@ -66,10 +75,11 @@ class Table:
         header: list[str],
         rows: Sequence[Sequence[Cell]],
         align: str = "l",
-        heat: bool = False,
+        **options: bool,
     ) -> None:
+        """`options` are the switches of a `Panel`."""
         if rows:
-            self.panels.append(Panel(title, header, rows, align, heat))
+            self.panels.append(Panel(title, header, rows, align, **options))
 
     def show_records(
         self,
@@ -88,6 +98,11 @@ class Table:
             self.notes.append(note)
 
 
+def qualified(target: str, name: str) -> str:
+    """A name that no table or figure of another target has. `target` is empty for `all`."""
+    return f"{target}-{name}" if target else name
+
+
 def label(name: str) -> str:
     """The paper's number for one of its tables, as a prefix to the title."""
     number = name.removeprefix("table")
@@ -96,3 +111,8 @@ def label(name: str) -> str:
 
 def pieces(cell: Cell) -> list[str]:
     return [cell] if isinstance(cell, str) else cell
+
+
+def as_text(cell: Cell, escape: Callable[[str], str], bold: str) -> str:
+    """`bold` has %s where the text goes."""
+    return "".join(bold % escape(p) if isinstance(p, Bold) else escape(p) for p in pieces(cell))

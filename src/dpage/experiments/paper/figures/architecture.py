@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
+from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, nothing, place
 from dpage.experiments.paper.identity import DPAGE, Identity
 from dpage.experiments.paper.measurements import Record, Study
 
@@ -21,15 +21,13 @@ def architecture(study: Study) -> Figure:
     runs = [run for corpus in study.real for run in corpus.first(Identity(DPAGE, study.featured))]
     if not runs:
         return nothing()
-    model, (corpus, recipe, name) = runs[0].model, runs[0].labels
+    model = runs[0].model
     top = _EMBEDDINGS + _ROW * model["settings"]["layers"]
-    height = top + 2.15
+    height = top + 1.8
     figure = blank(_WIDTH, height)
     axes = place(figure, 0, 0, _WIDTH, height)
     axes.set(xlim=(0, _WIDTH), ylim=(0, height))
     axes.set_axis_off()
-    size = f"{model['parameters']:,} parameters"
-    headline(figure, f"{name} on {corpus}, {recipe} recipe: {size}", 0.1)
     _stacks(axes, model["settings"], top)
     _output(axes, model, top)
     _patterns(axes, model["settings"])

@@ -53,9 +53,11 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
     )
 
 
-def headline(figure: Figure, text: str, top: float) -> None:
-    across, down = figure.get_size_inches()
-    figure.text(0.1 / across, 1 - top / down, text, va="top", weight="bold", size=8)
+def name_row(figure: Figure, corpus: str, top: float, rows: int) -> None:
+    """Say which corpus a row of panels is of, if there are several. The caption says the rest."""
+    if rows > 1:
+        across, down = figure.get_size_inches()
+        figure.text(0.1 / across, 1 - top / down, corpus, va="top", weight="bold", size=8)
 
 
 def nothing() -> Figure:

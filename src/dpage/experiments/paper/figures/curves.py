@@ -2,10 +2,10 @@
 
 from matplotlib.figure import Figure
 
-from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
+from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, nothing, place
 from dpage.experiments.paper.identity import DIVERSE_BEAM, DPAGE, PLUS, RERANKED_BEAM
 from dpage.experiments.paper.measurements import Study
-from dpage.experiments.paper.tables.curves import averaged, by_system, heading
+from dpage.experiments.paper.tables.curves import averaged, by_system
 from dpage.experiments.tables.columns import MEASURES
 
 _LOOKS = {  # by kind; sampling is the plain grey one
@@ -20,10 +20,9 @@ def curves(study: Study) -> Figure:
     corpus = next((corpus for corpus in study.real if corpus.curves), None)
     if not corpus:
         return nothing()
-    figure = blank(9, 4.2)
-    headline(figure, heading(corpus), 0.1)
+    figure = blank(9, 3.95)
     for column, measure in enumerate(["ibleu", "bleu"]):
-        axes = place(figure, 0.65 + 4.4 * column, 0.4, 3.8, 2.85)
+        axes = place(figure, 0.65 + 4.4 * column, 0.15, 3.8, 2.85)
         for system, seeds in by_system(corpus).items():
             points, (colour, marker) = averaged(seeds), _LOOKS.get(system.kind, (GREY, "v"))
             across, up = ([point[key] for point in points] for key in ("pairwise_bleu", measure))

@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
+from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, name_row, nothing, place
 from dpage.experiments.paper.figures.labels import name_points
 from dpage.experiments.paper.identity import BEAM, COPY, DPAGE, PLUS, Identity
 from dpage.experiments.paper.measurements import Corpus, Study, mean, spread, values
 
 _COLOURS = {PLUS: COLOURS[1], DPAGE: COLOURS[0], BEAM: "#007A59"}  # all other kinds are grey
-_BLOCK = 3.75
+_BLOCK = 3.6
 
 
 def tradeoff(study: Study) -> Figure:
@@ -27,13 +27,9 @@ def tradeoff(study: Study) -> Figure:
     legend: dict[str, Artist] = {}
     for row, corpus in enumerate(corpora):
         systems = [run.identity for run in corpus.with_outputs(study.featured)]
-        runs = corpus.seeds(*systems)
-        title = f"{corpus.heading(runs)}: {corpus.conditions}"
-        if len({run.seed for run in runs}) > 1:
-            title += "; bars ± 1 s.d."
-        headline(figure, title, _BLOCK * row + 0.1)
+        name_row(figure, corpus.name, _BLOCK * row + 0.05, len(corpora))
         for column, measure in enumerate(["jd", "pairwise_bleu"]):
-            axes = place(figure, 0.65 + 4.4 * column, _BLOCK * row + 0.4, 3.8, 2.85)
+            axes = place(figure, 0.65 + 4.4 * column, _BLOCK * row + 0.25, 3.8, 2.85)
             _panel(axes, corpus, systems, measure)
             handles, labels = axes.get_legend_handles_labels()
             legend |= zip(labels, handles, strict=True)

@@ -5,17 +5,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, headline, nothing, place
+from dpage.experiments.paper import published
+from dpage.experiments.paper.figures.canvas import COLOURS, GREY, blank, name_row, nothing, place
+from dpage.experiments.paper.figures.captions import BATCHES
 from dpage.experiments.paper.identity import DPAGE
 from dpage.experiments.paper.measurements import Study
 
-BATCHES = 10
+_EQUAL, _THEIRS = "1/K", f"the paper's own level, {published.SHARE}"
 _DASHES = ["-", "--", ":", "-."]
 
 
 def shares(study: Study) -> Figure:
     blocks = [
-        (corpus.heading(runs), [run.model for run in runs])
+        (corpus.name, [run.model for run in runs])
         for corpus in study.real
         if (runs := corpus.of_kind(DPAGE))
     ]
@@ -24,36 +26,38 @@ def shares(study: Study) -> Figure:
     columns = max(len(models) for _, models in blocks)
     patterns = max(model["settings"]["patterns"] for _, models in blocks for model in models)
     width = max(7.0, 0.3 + 2.0 * columns)
-    pitch, block = (width - 0.3) / columns, 3.85
-    figure = blank(width, block * len(blocks) + 0.1 + 0.2 * (patterns // 9 + 1))
+    pitch, block = (width - 0.3) / columns, 3.7
+    figure = blank(width, block * len(blocks) + 0.1 + 0.2 * ((patterns - 1) // 8 + 2))
     legend: dict[str, Artist] = {}
-    for row, (title, models) in enumerate(blocks):
-        headline(figure, title, block * row + 0.1)
+    for row, (corpus, models) in enumerate(blocks):
+        name_row(figure, corpus, block * row + 0.03, len(blocks))
         for column, model in enumerate(models):
             series = {
                 "Batch": model["batch_shares"][:BATCHES],
                 "Epoch": [epoch["shares"] for epoch in model["epochs"]],
             }
             for level, (unit, steps) in enumerate(series.items()):
-                top = block * row + 0.55 + 1.7 * level
+                top = block * row + 0.4 + 1.7 * level
                 axes = place(figure, 0.6 + pitch * column, top, pitch - 0.45, 1.2)
                 _shares(axes, steps, model["settings"]["patterns"])
                 axes.set(xlabel=unit, ylabel="" if column else "Share of pairs won")
                 axes.set_title("" if level else model["name"])
+                if unit == "Epoch":
+                    axes.axhline(published.SHARE, color="#8A6D1A", lw=1.3, ls=":", label=_THEIRS)
                 legend |= {str(line.get_label()): line for line in axes.lines}
-    legend["1/K"] = legend.pop("1/K")  # last, after the patterns of the largest K
-    figure.legend(
-        legend.values(), legend, loc="lower center", ncols=9, columnspacing=1, handlelength=1.6
-    )
+    levels = {label: legend.pop(label) for label in (_EQUAL, _THEIRS)}
+    for keys, inches in ((legend, 0.2), (levels, 0)):
+        at = 0.5, inches / figure.get_figheight()
+        figure.legend(keys.values(), keys, loc="lower center", bbox_to_anchor=at, ncols=8)
     return figure
 
 
 def _shares(axes: Axes, steps: list[list[float]], k: int) -> None:
-    axes.axhline(1 / k, color=GREY, linewidth=0.7, linestyle="--", label="1/K")
+    axes.axhline(1 / k, color=GREY, linewidth=0.7, linestyle="--", label=_EQUAL)
     for i, values in enumerate(zip(*steps, strict=True)):
         _line(axes, range(1, len(steps) + 1), values, i, f"D{i + 1}")
     highest = max((share for step in steps for share in step), default=0)
-    axes.set_ylim(0, min(1.03, max(2 / k, 1.08 * highest)))
+    axes.set_ylim(0, min(1.03, max(2 / k, 1.2 * published.SHARE, 1.08 * highest)))
     _whole_steps(axes, len(steps))
 
 
@@ -66,7 +70,7 @@ def losses(study: Study) -> Figure:
     for row, corpus in enumerate(corpora):
         runs = [run for run in corpus.systems() if run.model]
         models = {run.model["name"]: run.model for run in runs}.values()
-        headline(figure, corpus.heading(runs), block * row + 0.1)
+        name_row(figure, corpus.name, block * row + 0.1, len(corpora))
         for column, (key, title) in enumerate([("train", "Training"), ("valid", "Validation")]):
             axes = place(figure, 0.65 + 3.35 * column, block * row + 0.4, 2.7, 1.5)
             for i, model in enumerate(models):

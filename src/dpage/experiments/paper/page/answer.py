@@ -13,6 +13,7 @@ from dpage.experiments.tables.table import Bold, Table
 AHEAD, BEHIND, LEVEL, UNCLEAR = "ahead", "behind", "level", "unclear"
 _BETTER = {"bleu": +1, "ibleu": +1, "pairwise_bleu": -1}
 _GAP = ("difference", "difference_low", "difference_high")
+_PLAIN = ("duplicates", "copies")  # of D-PAGE+ without distinct
 
 Rows = list[dict[str, Any]]  # of target.csv, for one corpus
 
@@ -34,20 +35,21 @@ def answer(groups: dict[str, dict[str, Exhibit]], k: int) -> Answer:
         return Answer("all", "D-PAGE+ was not tested against beam search.", table)
     ranked = sorted(trials.items(), key=lambda trial: _strength(trial[1][0]), reverse=True)
     (target, corpus), rows = ranked[0]
+    systems = {(row["corpus"], row["system"]): row for row in groups[target]["evidence"].rows}
+    plain = [systems.get((corpus, Identity(PLUS, k).name), {}).get(key) for key in _PLAIN]
     shown = []
     for row in rows:
         numbers = [row[key] for key in (*_GAP, "dpage_plus", "beam")]
         seeds = " on one seed" * (row["seeds"] == 1 and _standing(row) != UNTESTED)
         heading = MEASURES[row["measure"]].heading
-        shown.append(table.record(corpus, heading, *numbers, Bold(_standing(row) + seeds)))
+        shown.append(table.record(corpus, heading, *numbers, Bold(_standing(row) + seeds), *plain))
     table.show_records(f"{_evidence(rows[0])}, from snakemake {target}", shown, align="lrrrrrl")
-    for row in groups[target]["evidence"].rows:
-        if (row["corpus"], row["system"]) == (corpus, Identity(PLUS, k).name):
-            repeats, copies = (percent(row[key]) for key in ("duplicates", "copies"))
-            table.remark(
-                f"Without distinct, {repeats} of D-PAGE+'s outputs repeat another and {copies} "
-                "copy the source."
-            )
+    if None not in plain:
+        repeats, copies = map(percent, plain)
+        table.remark(
+            f"Without distinct, {repeats} of D-PAGE+'s outputs repeat another and {copies} "
+            "copy the source."
+        )
     if _standing(rows[0]) == UNTESTED:
         table.remark(f"A verdict needs {FEWEST_ITEMS} test items, an interval, and BLEU above 0.")
     told = {corpus}
@@ -89,6 +91,7 @@ def _empty(k: int) -> Table:
             *map(Column, _GAP, ("Difference", "From", "To"), [signed(fixed)] * 3),
             *(Column("dpage_plus", ours, fixed), Column("beam", beam, fixed)),
             Column("verdict", "Verdict"),
+            *(f"{key}_without_distinct" for key in _PLAIN),
         ],
     )
 

@@ -33,9 +33,12 @@ function filter() {
   const names = ["main", "all", ...[...here[0]?.querySelectorAll("dt") ?? []].map(dt => dt.textContent)];
   for (const option of system.options) option.hidden = !names.includes(option.value);
   if (!names.includes(system.value)) system.value = "main";
-  for (const row of here.flatMap(item => [...item.querySelectorAll("dl")]))
-    row.hidden = !["all", row.firstChild.textContent, "main" in row.dataset && "main"].includes(system.value);
   const wanted = pattern(query.value);
+  for (const row of here.flatMap(item => [...item.querySelectorAll("dl")])) {
+    // Unless one system is chosen, a search also brings up any other system that matches.
+    const main = "main" in row.dataset || wanted && [...row.querySelectorAll("dd")].some(dd => dd.textContent.match(wanted));
+    row.hidden = !["all", row.firstChild.textContent, main && "main"].includes(system.value);
+  }
   const kept = here.filter(item => !wanted || matches(item, wanted).length);
   const shown = kept.slice(0, most);
   for (const item of items) item.hidden = !shown.includes(item);

@@ -12,6 +12,7 @@ from dpage.experiments.paper.tables import evidence, paper
 from dpage.experiments.paper.tables.ablations import ablations
 from dpage.experiments.paper.tables.aims import aims
 from dpage.experiments.paper.tables.confusion import confusion
+from dpage.experiments.paper.tables.context import with_context
 from dpage.experiments.paper.tables.curves import curves
 from dpage.experiments.paper.tables.sweeps import sweeps
 from dpage.experiments.paper.tables.target import target
@@ -57,11 +58,11 @@ TABLES: dict[str, Builders] = {  # by target
 def tables(out: Path, measurements: Path) -> None:
     found = read_measurements(measurements)
     study, name = Study.read(found), found["target"]
-    made = {stem: build(study) for stem, build in TABLES[name].items()}
+    made = {stem: with_context(build(study), study) for stem, build in TABLES[name].items()}
     if name == "all":
         write_tables(made, out / "tables")
         write_json(out / "metrics.json", summary(study))
         write_json(out / "headline.json", headline(study))
     else:
-        write_tables(made, out)
+        write_tables(made, out, name)
         write_bytes(out / "section.html", section(name, made).encode())

@@ -20,6 +20,7 @@ _MEASURES = [
     *(MEASURES[key] for key in ("bleu", "ibleu", "pairwise_bleu", "agreement", "jd")),
 ]
 _COLUMNS = ("%s", "parent_%s", "%s_difference", "%s_difference_sd")
+_SPREADS = ("%s_sd", "parent_%s_sd", "%s_difference_low", "%s_difference_high")
 
 
 def ablations(study: Study) -> Table:
@@ -30,7 +31,7 @@ def ablations(study: Study) -> Table:
         "entry less its parent. The interval, a paired 95% bootstrap, shows the noise of the test "
         "set and not that of training.",
         ["corpus", "recipe", "entry", "parent", "overrides", "seeds"]
-        + [form % measure.key for measure in _MEASURES for form in _COLUMNS],
+        + [form % one.key for forms in (_COLUMNS, _SPREADS) for one in _MEASURES for form in forms],
     )
     header = ["System", *(measure.heading for measure in _MEASURES)]
     for corpus in study.corpora:
@@ -42,16 +43,19 @@ def ablations(study: Study) -> Table:
             if not runs:
                 continue
             found: list[float | None] = []
+            spreads: list[float | None] = []
             rows = [[parent], [name], ["Difference"], ["Interval"]]
             for key, _, show in _MEASURES:
                 ours, theirs, gaps = paired(runs, parents, partial(_value, measure=key))
                 found += [mean(ours), mean(theirs), mean(gaps), spread(gaps)]
+                interval = paired_interval(runs, key)
+                spreads += [spread(ours), spread(theirs), *(interval or (None, None))]
                 cells = [*map(over_seeds, (theirs, ours, gaps), (show, show, signed(show)))]
-                cells.append(between(paired_interval(runs, key), signed(show)))
+                cells.append(between(interval, signed(show)))
                 for row, cell in zip(rows, cells, strict=True):
                     row.append(cell)
             overrides = settings(entry["overrides"])
-            table.record(*runs[0].labels, parent, overrides, len(runs), *found)
+            table.record(*runs[0].labels, parent, overrides, len(runs), *found, *spreads)
             table.show(f"{corpus.heading(runs)}: {overrides}", header, rows)
     return table
 

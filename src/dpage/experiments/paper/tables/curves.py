@@ -45,16 +45,26 @@ def heading(corpus: Corpus) -> str:
     "candidates, no copy of the source, and the same charges for cutting and for a change of "
     "length. RerankedBeam picks {k} texts from one wide beam, and charges each for its overlap in "
     "words with those picked before. With contrast, each pattern picks alone from its own beam.",
-    ["corpus", SYSTEM, "seed", "items", *_KNOB, *_MEASURES],
+    [
+        "corpus",
+        SYSTEM,
+        "seed",
+        "items",
+        *_KNOB,
+        *_MEASURES,
+        *(f"mean_{measure.key}" for measure in _MEASURES),
+    ],
     note="Means over seeds; the CSV file has each.",
 )
 def curves(table: Table, corpus: Corpus) -> None:
     rows = []
     for system, seeds in by_system(corpus).items():
+        means = averaged(seeds)
         for curve in seeds:
-            for point in curve.points:
+            for point, mean in zip(curve.points, means, strict=True):
                 labels = corpus.name, system.name, curve.seed, point["items"], curve.knob
-                table.record(*labels, point["value"], *(point[one.key] for one in _MEASURES))
-        rows += [{"system": system.name, "knob": seeds[0].knob} | one for one in averaged(seeds)]
+                found = [each[one.key] for each in (point, mean) for one in _MEASURES]
+                table.record(*labels, point["value"], *found)
+        rows += [{"system": system.name, "knob": seeds[0].knob} | one for one in means]
     if rows:
         table.show_records(heading(corpus), rows, [SYSTEM, *_KNOB, *_MEASURES], "ll")

@@ -97,10 +97,21 @@ def corpora(study: Study) -> Table:
     pairs += [Column(f"{part}_pairs", heading, count) for part, heading in parts.items()]
     tested = Column("test_sources", "Test sources", count)
     overlaps = [Column(f"overlap_{leak}", heading, percent) for leak, heading in leaks.items()]
+    reasons = sorted({why for one in study.corpora for why in one.facts["stats"]["dropped"]})
     table = Table(
         "The corpora",
         "Sizes after cleaning, and how much of each test set a model saw in training.",
-        [name, "kind", split, *pairs, "train_sources", "valid_sources", tested, *overlaps],
+        [
+            name,
+            "kind",
+            split,
+            *pairs,
+            "train_sources",
+            "valid_sources",
+            tested,
+            *overlaps,
+            *(f"dropped_{why.replace(' ', '_')}" for why in reasons),
+        ],
     )
     rows, drops = [], []
     for corpus in study.corpora:
@@ -108,6 +119,7 @@ def corpora(study: Study) -> Table:
         found = [stats["read"], sum(stats["dropped"].values())]
         found += [stats[unit][part] for unit in ("pairs", "sources") for part in parts]
         found += [stats["overlap"][leak] for leak in leaks]
+        found += [stats["dropped"].get(why, 0) for why in reasons]
         rows.append(table.record(corpus.name, corpus.facts["kind"], stats["split"], *found))
         drops += [[corpus.name, why, count(n)] for why, n in stats["dropped"].items() if n]
     table.show_records("Pairs", rows, [name, *pairs, tested])

@@ -8,7 +8,7 @@ from typing import Any
 
 from dpage.experiments.paper import published
 from dpage.experiments.paper.identity import DPAGE, SEQ2SEQ, Identity
-from dpage.experiments.paper.measurements import RIVALS, Corpus, Run, Study, paper_systems
+from dpage.experiments.paper.measurements import RIVALS, Corpus, Run, Study, mean, paper_systems
 from dpage.experiments.paper.tables.per_corpus import per_corpus
 from dpage.experiments.tables.columns import MEASURES, MODEL, RUN, Column
 from dpage.experiments.tables.formats import decoder_names, duration, fixed, padded, places, times
@@ -21,19 +21,23 @@ _DISTINCT = [Column(f"distinct_{n}", f"Distinct-{n}", places(5)) for n in (1, 2)
 _DIVERSITY = [*_DISTINCT, MEASURES["jd"]]
 _LENGTHS = ["source_length", "length", "delta"]
 _TRAINING: list[Column | str] = [MODEL, "hardware", Column("epochs", "Epochs"), _TIME]
+_COST = Column("cost", "Cost", lambda ratio: times(ratio, 1))
 
 
 def _by_decoder(measure: str, definition: str) -> Callable[[Study], Table]:
     title = f"{measure.upper()} of each decoder"
     caption = f"{definition}, from 0 to 1. A beam's decoder k is its k-th best output."
 
-    @per_corpus(title, caption, [*RUN, "decoder", measure, f"paper_{measure}"], _UNORDERED, measure)
+    keys = [measure, f"paper_{measure}", f"mean_{measure}", f"paper_mean_{measure}"]
+
+    @per_corpus(title, caption, [*RUN, "decoder", *keys], _UNORDERED, measure)
     def build(table: Table, corpus: Corpus) -> None:
         k, rows = max(corpus.ks(), default=0), []
         runs = corpus.first(*(Identity(kind, k) for kind in RIVALS)) + corpus.of_kind(DPAGE)
         for run in runs:
-            found = run.metrics[measure]
-            table.record_each(run.labels, found, run.published(measure))
+            found, theirs = run.metrics[measure], run.published(measure)
+            means = [each and [fmean(each)] * len(each) for each in (found, theirs)]
+            table.record_each(run.labels, found, theirs, *means)
             rows.append([run.name, *padded(map(fixed, found), k), fixed(fmean(found))])
         table.show(corpus.heading(runs), ["System", *decoder_names(k), "Mean"], rows)
 
@@ -60,17 +64,18 @@ def depths(table: Table, corpus: Corpus) -> None:
 
 @per_corpus(
     "Diversity of the K outputs",
-    "Distinct-n pools all K decoders; JD is the mean KL divergence between their word "
-    "distributions. Both depend on the test set's size. A broken decoder raises them too, so "
-    "mean BLEU stands beside them.",
-    [*RUN, *_DIVERSITY, _BLEU, *(f"paper_{measure.key}" for measure in _DIVERSITY)],
+    "Distinct-n pools all K decoders, and is the share of their n-grams that are different. It "
+    "and JD depend on the test set's size. A broken decoder raises both, so mean BLEU stands "
+    "beside them.",
+    [*RUN, *_DIVERSITY, _BLEU, *(f"paper_{measure.key}" for measure in (*_DIVERSITY, _BLEU))],
     paper="jd",
 )
 def diversity(table: Table, corpus: Corpus) -> None:
     runs, rows = corpus.first(*paper_systems(*corpus.ks())), []
     for run in runs:
         ours = [run.value(measure.key) for measure in (*_DIVERSITY, _BLEU)]
-        rows.append(table.record(*run.labels, *ours, *(run.published(m.key) for m in _DIVERSITY)))
+        theirs = [*(run.published(m.key) for m in _DIVERSITY), mean(run.published("bleu") or [])]
+        rows.append(table.record(*run.labels, *ours, *theirs))
         table.remark(run.note("jd"))
     table.show_records(corpus.heading(runs), rows)
 
@@ -124,7 +129,7 @@ def _lengths(source: float, outputs: list[float] | None) -> list[list[float]]:
 @per_corpus(
     "What D-PAGE-{k} writes",
     f"Ours are the first {SAMPLES} test items, however good or bad.",
-    [*RUN, "item", "source", "decoder", "paraphrase"],
+    [*RUN, "item", "source", "decoder", "paraphrase", "paper_paraphrase"],
     paper="samples",
 )
 def samples(table: Table, corpus: Corpus) -> None:
@@ -132,7 +137,7 @@ def samples(table: Table, corpus: Corpus) -> None:
         rows = []
         for item, sample in enumerate(run.facts["samples"][:SAMPLES], 1):
             for k, text in enumerate(sample["paraphrases"], 1):
-                table.record(*run.labels, item, sample["source"], k, text)
+                table.record(*run.labels, item, sample["source"], k, text, None)
                 rows.append([sample["source"] if k == 1 else "", f"D{k}", text])
         table.show(corpus.heading([run]), ["Source", "Decoder", "Output"], rows, "plp")
 
@@ -162,7 +167,7 @@ def top_words(table: Table, corpus: Corpus) -> None:
     "Training time",
     "A few seconds of each model's steps were timed with no other job on the device, and scaled "
     "to all its steps. Cost is the time for one epoch over Seq2Seq's.",
-    ["corpus", "recipe", *_TRAINING, "paper_seconds"],
+    ["corpus", "recipe", *_TRAINING, "paper_seconds", _COST, "paper_cost"],
     f"The paper's models ran on a {published.HARDWARE}.",
     paper="hours",
 )
@@ -172,9 +177,10 @@ def training_time(table: Table, corpus: Corpus) -> None:
         hardware, epochs, seconds = _training(run)
         _, base_epochs, base_seconds = _training(runs[0])
         theirs = (hours := run.published("hours")) and hours * 3600
-        row = table.record(*run.labels, hardware, epochs, seconds, theirs)
-        rows.append(row | {"cost": times(seconds * base_epochs, base_seconds * epochs)})
-    table.show_records(corpus.heading(runs), rows, [*_TRAINING, Column("cost", "Cost")])
+        cost = seconds * base_epochs / (base_seconds * epochs) if base_seconds else None
+        their_cost = hours and hours / published.figure(run.paper, published.BACKBONE, "hours")
+        rows.append(table.record(*run.labels, hardware, epochs, seconds, theirs, cost, their_cost))
+    table.show_records(corpus.heading(runs), rows)
 
 
 def _training(run: Run) -> tuple[str, int, float]:

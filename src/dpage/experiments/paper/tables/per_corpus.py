@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from dpage.experiments.paper import published
-from dpage.experiments.paper.measurements import Corpus, Study, as_published
+from dpage.experiments.paper.measurements import Corpus, Record, Study, as_published
 from dpage.experiments.tables.columns import Column
 from dpage.experiments.tables.table import Table
 
@@ -27,7 +27,8 @@ def per_corpus(
             theirs = Table("", "", columns, notes=table.notes)
             fill(theirs, as_published(name, paper, study.featured))
             title = f"{THEIRS}, on {published.NAMES[name]}{warning}"
-            table.panels += [replace(panel, title=title) for panel in theirs.panels]
+            table.panels += [replace(panel, title=title, theirs=True) for panel in theirs.panels]
+            table.rows += [_papers_row(record, name) for record in theirs.records]
 
         for corpus in study.real:
             fill(table, corpus)
@@ -41,3 +42,12 @@ def per_corpus(
         return table
 
     return lambda fill: partial(build, fill)
+
+
+def _papers_row(record: Record, corpus: str) -> list[object]:
+    """The paper's values go under `paper_` alone, so that no sum over our columns includes them."""
+    row = record | {"corpus": f"paper:{corpus}"}
+    for key in record:
+        if f"paper_{key}" in record:
+            row[f"paper_{key}"], row[key] = record[key], None
+    return list(row.values())

@@ -13,6 +13,7 @@ from dpage.experiments.paper.measurements import (
     paired,
     paired_interval,
     recipe,
+    spread,
 )
 from dpage.experiments.paper.tables.per_corpus import per_corpus
 from dpage.experiments.tables.formats import between, over_seeds, places, signed
@@ -41,7 +42,7 @@ _FINE = places(4)
     [
         *("corpus", "recipe", "split", "items", "seeds", "measure", "condition"),
         *("dpage_plus", "beam", "difference", "difference_low", "difference_high"),
-        *("seeds_true", "verdict"),
+        *("seeds_true", "verdict", "difference_sd"),
     ],
 )
 def target(table: Table, corpus: Corpus) -> None:
@@ -57,7 +58,9 @@ def target(table: Table, corpus: Corpus) -> None:
         interval = paired_interval(runs, measure)
         judged = verdict(table, corpus, ours, theirs, test, interval)
         gap = value - beam, *(interval or (None, None))
-        table.record(*where, len(runs), measure, text, value, beam, *gap, true, judged)
+        table.record(
+            *where, len(runs), measure, text, value, beam, *gap, true, judged, spread(gaps)
+        )
         cells = [_FINE(value), _FINE(beam), over_seeds(gaps, signed(_FINE))]
         cells += [between(interval, signed(_FINE)), f"{true} of {len(gaps)}"]
         rows.append([text, *cells, Bold(judged)])

@@ -43,22 +43,31 @@ def overall(verdicts: list[Verdict]) -> str:
 def claims(study: Study) -> Table:
     table = Table(
         "The paper's claims",
-        "A claim holds when its rule is true on every seed; our figure is that of the first seed "
-        "that fails, or else of the first. A verdict speaks only for the corpus and recipe named, "
-        "and the paper's figures are for the corpora named with them.",
-        Verdict._fields,
+        "A claim holds when its rule is true on every seed, and a verdict speaks only for the "
+        "corpus named. claims.md and claims.csv give each rule, the paper's figures, and ours from "
+        "the first seed that fails, or else from the first.",
+        [*Verdict._fields, "number"],
     )
-    rows: dict[str, list[list[Cell]]] = {}
-    numbers = {claim.text: str(number) for number, claim in enumerate(CLAIMS, 1)}
+    details: dict[str, list[list[Cell]]] = {}
+    grid: dict[str, dict[str, str]] = {claim.text: {} for claim in CLAIMS}
+    numbers = {claim.text: number for number, claim in enumerate(CLAIMS, 1)}
     for v in judge(study):
-        table.record(*v)
+        table.record(*v, numbers[v.claim])
+        grid[v.claim][v.corpus] = v.verdict
         ours = f"{v.ours}; {v.why}" if v.why else v.ours
-        row: list[Cell] = [numbers[v.claim], v.claim, v.paper, ours, Bold(v.verdict)]
-        rows.setdefault(_setting(v), []).append(row)
-    for title, panel in rows.items():
-        table.show(title, ["No.", "Claim", "Paper", "Ours", "Verdict"], panel, "rpppl")
-    rules = [[numbers[claim.text], claim.rule] for claim in CLAIMS]
-    table.show("The rules", ["No.", "Holds when"], rules, "rp")
+        row: list[Cell] = [str(numbers[v.claim]), v.claim, v.paper, ours, Bold(v.verdict)]
+        details.setdefault(_setting(v), []).append(row)
+    for synthetic, title in enumerate(["Claims about real text", "Claims about synthetic corpora"]):
+        texts = [claim.text for claim in CLAIMS if claim.synthetic == synthetic]
+        rows = [[str(numbers[text]), text, *grid[text].values()] for text in texts]
+        corpora = list(grid[texts[0]])
+        table.show(title, ["No.", "Claim", *corpora], rows, "rp" + "l" * len(corpora))
+    # The rest is too long for one printed page.
+    for title, panel in details.items():
+        header = ["No.", "Claim", "Paper", "Ours", "Verdict"]
+        table.show(title, header, panel, "rpppl", in_latex=False)
+    rules = [[str(numbers[claim.text]), claim.rule] for claim in CLAIMS]
+    table.show("The rules", ["No.", "Holds when"], rules, "rp", in_latex=False)
     return table
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dpage.experiments.experiment import MAIN, Target
-from dpage.experiments.jobs import Job
+from dpage.experiments.jobs import Job, checksums
 from dpage.experiments.manifests import read_manifest
 from dpage.experiments.paper import stages, systems
 from dpage.experiments.paper.identity import DPAGE, SEQ2SEQ, Identity
@@ -16,6 +17,8 @@ from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gath
 
 if TYPE_CHECKING:
     from dpage.experiments.plan import Plan
+
+PARALEX_CLAIMS = Path("results/paralex/tables/claims.csv")  # the page says where these differ
 
 
 def plan(params: Params, others: Plan) -> list[Job]:
@@ -31,7 +34,10 @@ def plan(params: Params, others: Plan) -> list[Job]:
     measurements = gather(params, MAIN, runs)
     shown = {"tables": tables(measurements), "figures": figures(measurements)}
     sections, files = _sections(others)
-    arguments = shown | {"measurements": measurements, "sections": sections}
+    arguments: dict[str, Any] = shown | {"measurements": measurements, "sections": sections}
+    if params.preset != "paralex" and PARALEX_CLAIMS.is_file():
+        arguments["paralex"] = PARALEX_CLAIMS.as_posix()
+        files |= checksums([PARALEX_CLAIMS])
     page = Job(stages.PAGE, measurements.label, arguments, arguments | {"files": files}, files)
     return [*shown.values(), page]
 
