@@ -11,6 +11,9 @@ set-resource-scopes: {gpu: local}
 default-resources:  # add slurm_account and slurm_partition if your cluster has no defaults
   mem_mb: 8000
   runtime: 60  # minutes
-set-resources:      # add slurm_partition to these two if the GPUs have one of their own
+set-resources:      # add slurm_partition to each of these if the GPUs have one of their own
   train_model: {mem_mb: 16000, runtime: 240}
   decode: {runtime: 120}
+  time_model: {mem_mb: 16000}
+  curve: {runtime: 120}
+  recover: {runtime: 60}

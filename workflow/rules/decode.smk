@@ -30,6 +30,7 @@ rule pick_outputs:
         outputs=study.input("outputs"),
     output:
         "jobs/systems/{corpus}/{name}-{key}/outputs.jsonl",
+        "jobs/systems/{corpus}/{name}-{key}/manifest.json",
     log:
         "logs/systems/{corpus}/{name}-{key}.log",
     params:

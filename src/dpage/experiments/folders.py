@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from dpage.errors import DpageError
@@ -64,24 +65,28 @@ def _remake(folder: Path, fault: str) -> DpageError:
     return DpageError(f"{fault}; delete {folder}, or run again with --forcerun {quoted}")
 
 
-def move_job(source: Path, folder: Path) -> None:
+def copy_job(source: Path, folder: Path, link: bool = False) -> None:
     """The folder appears by one rename, so a job that exists is whole."""
-    partial = _partial(folder)
-    shutil.move(source, partial)  # which copies, if scratch/ is on another disk
-    partial.replace(folder)
-
-
-def copy_job(source: Path, folder: Path) -> None:
-    partial = _partial(folder)
+    partial = folder.with_name(f".{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
     for name in (*read_manifest(source)["files"], MANIFEST):
         (partial / name).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):  # as between two disks
+            if link:
+                (partial / name).hardlink_to(source / name)
+                continue
         shutil.copyfile(source / name, partial / name)
     shutil.rmtree(folder, ignore_errors=True)
     partial.replace(folder)
 
 
-def _partial(folder: Path) -> Path:
-    partial = folder.with_name(f".{folder.name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    return partial
+def clear_scratch() -> None:
+    """Remove the finished trainings that have arrived in jobs/.
+
+    They stay until a Snakemake has seen them there. One that planned while a training was still
+    running, on a cluster for example, deletes its folder and asks for it again.
+    """
+    for work in job_folders(SCRATCH):
+        folder = JOBS / name_of(work)
+        if contents(folder) == contents(work) and not changed_file(folder):
+            shutil.rmtree(work)

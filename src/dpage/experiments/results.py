@@ -49,7 +49,9 @@ class Results:
         if self.refusal and not isinstance(self.refusal, NotSupplied):
             return str(self.refusal)
         manifest = manifests.read_manifest(self.folder)
-        if manifest["files"] and not self.refusal and manifest["fingerprint"] != self.fingerprint:
+        if not any(name.endswith("tables.json") for name in manifest["files"]):
+            return "its manifest lists no tables.json"
+        if not self.refusal and manifest["fingerprint"] != self.fingerprint:
             changes = manifests.differences(manifest["settings"], self.settings())
             return listed(changes) or "it was made from other jobs"
         return manifests.changed_file(self.folder)

@@ -1,10 +1,11 @@
-"""`dpage job`: running one job in scratch/, and moving it to its place with a manifest."""
+"""`dpage job`: running one job in scratch/, and publishing it in its place with a manifest."""
 
 import json
 import logging
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
@@ -17,7 +18,13 @@ from dpage.errors import DpageError
 from dpage.experiments import folders
 from dpage.experiments.gpus import Share, gpus_for, require_working_gpu, shared_gpu
 from dpage.experiments.jobs import CHECKSUMS, Stage
-from dpage.experiments.manifests import MANIFEST, contents, fingerprint, write_manifest
+from dpage.experiments.manifests import (
+    MANIFEST,
+    changed_file,
+    contents,
+    fingerprint,
+    write_manifest,
+)
 from dpage.files import checksum, write_json
 
 log = logging.getLogger(__name__)
@@ -43,35 +50,45 @@ def run_job(
     work = folders.SCRATCH / (folders.name_of(out) if named else f"{out.name}-{key}")
     # Locked, because a job may outlive the Snakemake that started it.
     with FileLock(folders.SCRATCH / "locks" / f"{key}.lock"):
-        if named and (out / MANIFEST).exists():
+        if named and not changed_file(out):
             log.info("%s is already made", out)
             return
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise DpageError(f"{out}: exists and is not an empty folder, so nothing was run")
         if not (stage.trains and _can_resume(work, read)):
             shutil.rmtree(work, ignore_errors=True)
-        write_json(work / BEGUN_ON, read)
-        # torch reads this when it is imported, which is why the stage is imported only later.
-        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
-        if gpus := gpus_for(device):
-            import_module("torch")  # which takes seconds, and does not yet look for a card
-        with shared_gpu(gpus, share or Share(), folders.SCRATCH) as gpu:
-            os.environ["CUDA_VISIBLE_DEVICES"] = gpu
-            if device == "cuda":
-                require_working_gpu()
-            _call(stage, work, inputs, settings)
-        facts = {"fingerprint": key, "stage": stage.name, "revision": stage.revision}
-        write_manifest(work, facts | {"settings": settings, "inputs": read})
-        (work / BEGUN_ON).unlink()
-        folders.move_job(work, out)
+        if (work / MANIFEST).exists():
+            log.info("already trained, in %s", work)
+        else:
+            write_json(work / BEGUN_ON, read)
+            with _on_device(device, threads, share or Share()):
+                _call(stage, work, inputs, settings)
+            facts = {"fingerprint": key, "stage": stage.name, "revision": stage.revision}
+            write_manifest(work, facts | {"settings": settings, "inputs": read})
+        folders.copy_job(work, out, link=True)
+        if not (stage.trains and named):  # else `clear_scratch` does it, and says why
+            shutil.rmtree(work)
 
 
 def _can_resume(work: Path, read: dict[str, str]) -> bool:
-    """Only a training that is unfinished, and whose inputs have not changed since it began."""
-    if (work / MANIFEST).exists() or not (work / BEGUN_ON).exists():
+    """Only a training whose inputs have not changed since it began, and that is not damaged."""
+    if not (work / BEGUN_ON).exists() or ((work / MANIFEST).exists() and changed_file(work)):
         return False
     begun_on = json.loads((work / BEGUN_ON).read_bytes())
     return all(begun_on.get(name, now) == now for name, now in read.items())
+
+
+@contextmanager
+def _on_device(device: str, threads: int, share: Share) -> Iterator[None]:
+    # torch reads this when it is imported, which is why the stage is imported only later.
+    os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+    if gpus := gpus_for(device):
+        import_module("torch")  # which takes seconds, and does not yet look for a card
+    with shared_gpu(gpus, share, folders.SCRATCH) as gpu:
+        os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+        if device == "cuda":
+            require_working_gpu()
+        yield
 
 
 def _call(

@@ -17,7 +17,7 @@ from snakemake.io import IOFile, ancient
 from dpage.errors import DpageError
 from dpage.experiments import dvc
 from dpage.experiments.experiment import MAIN
-from dpage.experiments.folders import SCRATCH
+from dpage.experiments.folders import SCRATCH, clear_scratch
 from dpage.experiments.gpus import processors, visible_gpus
 from dpage.experiments.jobs import Job, jobs_in, with_upstream
 from dpage.experiments.paper.lookup import Lookup
@@ -34,6 +34,7 @@ class Study:
         with _one_line():
             if workflow.is_main_process and not workflow.output_settings.dryrun:
                 dvc.restore()
+                clear_scratch()
             self._plan = load_plan(config)
         self.params = params = self._plan.params
         self.targets = [name for name in self._plan.results if name != MAIN]
@@ -144,6 +145,7 @@ class Study:
 
     def finish(self) -> None:
         shutil.rmtree(self.requests, ignore_errors=True)
+        clear_scratch()
         _warn(*_stale(Plan(self._plan.file, self._plan.overrides)))
 
     @cached_property

@@ -132,6 +132,8 @@ def test_the_manuals_own_rule_gets_a_model_and_a_systems_outputs(copy):
     with (copy.folder / "Snakefile").open("a") as file:
         file.write(f"\n\n{rule}".replace("D-PAGE+4", "D-PAGE+2").replace("Beam-4", "Beam-2"))
     assert not copy.jobs("snakemake my_analysis --cores 1")
+    copy.run("snakemake my_analysis --cores 1 --forcerun pick_outputs")
+    assert "rule my_analysis" in copy.output
     scores = json.loads(copy.one("results/smoke/mine/beam.json").read_text())
     metrics = json.loads(copy.one("results/smoke/metrics.json").read_text())
     assert fmean(scores["bleu"]) == pytest.approx(metrics["toy"]["Beam-2"]["bleu"], rel=1e-4)

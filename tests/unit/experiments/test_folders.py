@@ -12,7 +12,7 @@ from planned_jobs import run
 from dpage import DpageError
 from dpage.experiments import dvc
 from dpage.experiments.explain import explain
-from dpage.experiments.folders import JOBS, SCRATCH, VERSIONED
+from dpage.experiments.folders import JOBS, SCRATCH, VERSIONED, clear_scratch
 from dpage.experiments.gpus import Share, shared_gpu
 from dpage.experiments.manifests import write_manifest
 from dpage.experiments.paper import stages
@@ -171,6 +171,7 @@ def chain(planned, monkeypatch):
 
     def remake(job, text):
         chain.text = text
+        clear_scratch()
         shutil.rmtree(JOBS / job.name, ignore_errors=True)
         folder = run(plan, job)
         if job is jobs[0]:
@@ -224,6 +225,16 @@ def test_a_training_goes_on_only_with_the_pairs_that_it_began_on(chain, pairs, f
     chain.remake(corpus, pairs)
     chain.remake(model, "second")
     assert chain.found == found
+
+
+def test_a_model_that_no_snakemake_has_seen_finished_is_not_trained_again(planned, chain):
+    model = chain.jobs[1]
+    chain.remake(model, "second")
+    shutil.rmtree(JOBS / model.name)  # as Snakemake does, if it planned before the job ended
+    chain.text = "third"
+    assert (run(planned(), model) / "file").read_text() == "second"
+    clear_scratch()
+    assert not (SCRATCH / model.name).exists() and (JOBS / model.name / "file").exists()
 
 
 @pytest.mark.parametrize("when", ["before", "during"])

@@ -189,6 +189,12 @@ def test_a_revision_renames_its_stages_jobs_and_those_after_them(planned, names,
     assert not kept[2] and labels(kept[3]) == ["scores/toy/copy"]
 
 
+def test_a_new_way_of_encoding_renames_the_models(planned, names, monkeypatch):
+    before = names(planned(), "train_model")
+    monkeypatch.setattr(stages, "ENCODE", replace(stages.ENCODE, revision=2))
+    assert not before & names(planned(), "train_model")
+
+
 def test_the_plan_shows_each_jobs_settings(planned):
     plan = planned(training={"clip": 2}, config={"training": {"patience": 3}})
     text = "\n".join(explain(plan, ["all"]))

@@ -78,11 +78,14 @@ class Planner:
     def train(self, model: Variant, seed: int) -> Job:
         if (model.identity, seed) not in self._made:
             settings = self.training(model, seed)
+            key = {"settings": _not_default(settings, HARMLESS), "data": self.split}
+            if stages.ENCODE.revision > 1:  # its settings are among the model's own
+                key["encoded"] = stages.ENCODE.revision
             self._made[model.identity, seed] = Job(
                 stages.TRAIN,
                 self._label(model.name),
                 settings.model_dump() | {"pairs": self.split, "encoded": self._encode(settings)},
-                {"settings": _not_default(settings, HARMLESS), "data": self.split},
+                key,
             )
         return self._made[model.identity, seed]
 
