@@ -13,7 +13,9 @@ from dpage.errors import DpageError
 
 
 def score(
-    outputs: Annotated[Path, Argument(metavar="OUTPUTS", help="From paraphrase --format jsonl.")],
+    outputs: Annotated[
+        Path, Argument(metavar="OUTPUTS", help="Plain text, or from paraphrase --format jsonl.")
+    ],
     references: Annotated[str, Option(metavar="PAIRS", help="Each source with its targets.")],
     tokenize: Annotated[str, Option(help="none, or for raw text 13a, intl or char.")] = "none",
     resamples: Annotated[int, Option(min=0, help="Of the bootstrap, for intervals.")] = 0,

@@ -10,6 +10,7 @@ from dpage.cli.options import (
     Column,
     Encoding,
     Format,
+    HeldOut,
     Keep,
     Model,
     Settings,
@@ -34,6 +35,8 @@ def train(
     ] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="Train for about so long.")] = None,
     settings: Settings = None,
+    valid: HeldOut = None,
+    test: HeldOut = None,
     targets: Targets = None,
     source_column: Column = "source",
     target_column: Column = "target",
@@ -43,7 +46,9 @@ def train(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace another model.")] = False,
 ) -> None:
     """Train on pairs of texts. The same command resumes a run that was stopped."""
-    file = pair_file(pairs, targets, source_column, target_column, encoding, keep, check_columns)
+    file = pair_file(
+        pairs, targets, source_column, target_column, encoding, keep, check_columns, valid, test
+    )
     options = merged(settings, given(patterns=patterns, base=base, minutes=minutes))
     from dpage.describe import held_out_summary
     from dpage.training.from_file import train_on_file

@@ -23,7 +23,12 @@ Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; may be repeated.")
 ]
 Targets = Annotated[
-    str | None, Option(metavar="FILE", help="The targets, if the pairs are two parallel files.")
+    list[str] | None,
+    Option(metavar="FILE", help="The targets, if the pairs are parallel files; repeatable."),
+]
+HeldOut = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="A given split. Repeat it for parallel files, sources first."),
 ]
 Column = Annotated[str, Option(metavar="NAME", help="The column's name in the header.")]
 Keep = Annotated[
@@ -50,11 +55,20 @@ Documents = Annotated[
 
 
 def pair_file(
-    path: str, targets: str | None, source: str, target: str, encoding: str, keep: Keep, check: bool
+    path: str,
+    targets: Targets,
+    source: str,
+    target: str,
+    encoding: str,
+    keep: Keep,
+    check: bool,
+    valid: HeldOut = None,
+    test: HeldOut = None,
 ) -> PairFile:
     columns = {"source_column": source, "target_column": target}
-    values: dict[str, Any] = {"path": path, "target_path": targets, "encoding": encoding}
+    values: dict[str, Any] = {"path": path, "target_path": targets or None, "encoding": encoding}
     values |= {"keep": keep, "check_columns": check}
+    values |= {"valid_path": valid or None, "test_path": test or None}
     return checked(PairFile, values | columns, path)
 
 

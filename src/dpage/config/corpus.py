@@ -11,6 +11,7 @@ from dpage.config.base import Config
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 CONDITION = re.compile(r"^\s*([^<>=!\s][^<>=!]*)(>=|<=|=)([^<>=]*)$")  # of `PairFile.keep`
+Paths = str | Annotated[list[str], Field(min_length=1)] | None
 
 
 class RealCorpus(Config):
@@ -33,7 +34,10 @@ class RealCorpus(Config):
 class PairFile(RealCorpus):
     kind: Literal["file"] = "file"
     path: str
-    target_path: str | None = None
+    target_path: Paths = None  # files parallel to `path`, each with one target for every source
+    # Given splits. Each is a file of pairs, or a list: a file of sources, then files of targets.
+    valid_path: Paths = None
+    test_path: Paths = None
     source_column: str = Field("source", min_length=1)
     target_column: str = Field("target", min_length=1)
     encoding: str = "utf-8"
@@ -56,5 +60,19 @@ class PairFile(RealCorpus):
             raise ValueError("source_column and target_column must differ")
         return self
 
+    @property
+    def target_paths(self) -> list[str]:
+        return _listed(self.target_path)
+
+    def held_out_paths(self) -> dict[str, list[str]]:
+        """The files of `valid` and of `test`, for those of the two that are given."""
+        given = {"valid": self.valid_path, "test": self.test_path}
+        return {name: _listed(paths) for name, paths in given.items() if paths is not None}
+
     def local_files(self) -> list[Path]:
-        return [Path(name) for name in (self.path, self.target_path) if name is not None]
+        held_out = [name for paths in self.held_out_paths().values() for name in paths]
+        return [Path(name) for name in (self.path, *self.target_paths, *held_out)]
+
+
+def _listed(paths: Paths) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths or []

@@ -23,6 +23,7 @@ _TARGET = re.compile(
     "(target|tgt|trg|output|after|new|simple|simplified|reference|paraphrased?|rephrased?"
     f"|rewrite|rewritten|reworded|rewording)({_TEXT})?s?|({_TEXT}|q|s)[2b]|2string"
 )
+_NUMBERED_TARGET = re.compile(r"(reference|ref|target|tgt|paraphrase)\d+")
 LABEL = re.compile("(gold)?labels?|intents?|category|class|sentiment|topic")
 ID = re.compile("id|idx|index|uuid|row|")  # pandas leaves its index without a name
 
@@ -67,13 +68,18 @@ def candidate_columns(names: Sequence[str], file: PairFile) -> tuple[list[str], 
         sources = [n for n in names if _SOURCE.fullmatch(bare_name(n)) and n not in targets]
     if target == "target":
         targets = [n for n in names if _TARGET.fullmatch(bare_name(n)) and n not in sources]
+        targets = targets or [n for n in names if is_numbered(n) and n not in sources]
     return sources, targets
 
 
-def choose_columns(names: Sequence[str], file: PairFile, where: str) -> tuple[str, str]:
-    """The source's column and the target's. Each must have at least one candidate."""
+def choose_columns(names: Sequence[str], file: PairFile, where: str) -> tuple[str, list[str]]:
+    """The source's column, and the target's or several numbered ones such as `reference1`.
+
+    Each side must have at least one candidate.
+    """
     sources, targets = candidate_columns(names, file)
-    for side, found in ("source", sources), ("target", targets):
+    several = all(map(is_numbered, targets)) and len(set(map(column_key, targets))) == len(targets)
+    for side, found in ("source", sources), ("target", targets[:1] if several else targets):
         if len(set(map(column_key, found))) > 1:
             raise DpageError(
                 f"{where}: {found[0]!r} or {found[1]!r} could be the {side}; "
@@ -81,8 +87,18 @@ def choose_columns(names: Sequence[str], file: PairFile, where: str) -> tuple[st
             )
         if len(found) > 1:
             raise DpageError(f"{where}: {len(found)} columns are named {column_key(found[0])!r}")
-    log.info("%s: sources from %r, targets from %r", where, sources[0], targets[0])
-    return sources[0], targets[0]
+    shown = ", ".join(map(repr, targets))
+    log.info("%s: sources from %r, targets from %s", where, sources[0], shown)
+    return sources[0], targets
+
+
+def is_numbered(name: str) -> bool:
+    return _NUMBERED_TARGET.fullmatch(bare_name(name)) is not None
+
+
+def given_targets(cells: list[str]) -> list[str]:
+    """A source may have fewer targets than others. If it has none, one blank cell says so."""
+    return cells if len(cells) == 1 else [cell for cell in cells if cell.strip()] or [""]
 
 
 def no_columns_remedy(names: Iterable[str]) -> str:

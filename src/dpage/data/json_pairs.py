@@ -1,6 +1,7 @@
 """Pairs in JSON: which keys hold the source and the target."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
@@ -9,6 +10,8 @@ from dpage.data.columns import (
     candidate_columns,
     choose_columns,
     column_key,
+    given_targets,
+    is_numbered,
     no_columns_remedy,
 )
 from dpage.data.json_lines import checked_text, read_objects
@@ -23,19 +26,30 @@ def read_json(file: PairFile, may_be_array: bool) -> Iterator[Record]:
             yield Record(number, "", "")
             continue
         keys = keys or _keys(list(item), file, where)
-        source_key, target_key = (_key(item, name, where) for name in keys)
+        source_key, target_keys = _key(item, keys[0], where), keys[1]
+        if is_numbered(target_keys[0]) and file.target_column == "target":
+            # An object may have more or fewer references than the first one.
+            target_keys = list(filter(is_numbered, item)) or target_keys
         source = checked_text(item.pop(source_key), source_key, where)
-        targets = item.pop(target_key)
+        found = [_texts(item, _key(item, name, where), where) for name in target_keys]
+        targets = found[0] if len(found) == 1 else given_targets([*chain(*found)])
         others = {
             key: "" if value is None else str(value)
             for key, value in item.items()
             if not isinstance(value, list | dict)
         }
-        for target in (targets or [None]) if isinstance(targets, list) else [targets]:
-            yield Record(number, source, checked_text(target, target_key, where), others, unit)
+        for target in targets:
+            yield Record(number, source, target, others, unit)
 
 
-def _keys(names: list[str], file: PairFile, where: str) -> tuple[str, str]:
+def _texts(item: dict[str, object], key: str, where: str) -> list[str]:
+    """Remove a key that holds a text or a list of texts."""
+    value = item.pop(key)
+    values = (value or [None]) if isinstance(value, list) else [value]
+    return [checked_text(one, key, where) for one in values]
+
+
+def _keys(names: list[str], file: PairFile, where: str) -> tuple[str, list[str]]:
     sources, targets = candidate_columns(names, file)
     if not (sources and targets):
         missing = file.target_column if sources else file.source_column

@@ -1,4 +1,4 @@
-"""A user's pairs, from TSV, CSV, JSON or two parallel files."""
+"""A user's pairs, from TSV, CSV, JSON or parallel files."""
 
 import logging
 import re
@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from dpage.config.corpus import PairFile
-from dpage.data.columns import Record, has_both_columns
+from dpage.data.columns import Record, given_targets, has_both_columns
 from dpage.data.json_pairs import read_json
 from dpage.data.lines import read_lines
 from dpage.data.selection import selected
@@ -34,6 +34,11 @@ def format_by_name(name: str) -> str:
 
 def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
     """Yield the file's pairs in order, and count each row left out under its reason."""
+    return ((record.source, record.target) for record in read_records(file, dropped))
+
+
+def read_records(file: PairFile, dropped: Counter[str]) -> Iterator[Record]:
+    """As `read_pairs`, with each pair's line and the rest of its row."""
     before = dropped.copy()
     raw = _records(file, dropped)
     records = (
@@ -53,19 +58,26 @@ def read_pairs(file: PairFile, dropped: Counter[str]) -> Iterator[Pair]:
     if others is None and file.target_path is None:
         log.info("%s: no header, so sources from column 1, targets from column 2", file.path)
     log.info("%s, %s %d: the first pair is %.80r → %.80r", file.path, unit, number, source, target)
-    for record in chain(sample, records):
-        yield record.source, record.target
+    yield from chain(sample, records)
 
 
 def _records(file: PairFile, dropped: Counter[str]) -> Iterator[Record]:
     if file.target_path is not None:
         if not has_both_columns(("source", "target"), file):
             log.warning("%s: parallel files have no columns, so their names are unused", file.path)
-        pairs = read_parallel(Path(file.path), Path(file.target_path), file.encoding)
-        return (Record(number, *pair) for number, pair in enumerate(pairs, 1))
+        return _parallel_records(file)
     if format_of(file) in ("json", "jsonl"):
         return read_json(file, format_of(file) == "json")
     return read_table(file, format_of(file) == "csv", dropped)
+
+
+def _parallel_records(file: PairFile) -> Iterator[Record]:
+    readers = [
+        read_parallel(Path(file.path), Path(name), file.encoding) for name in file.target_paths
+    ]
+    for number, pairs in enumerate(zip_longest(*readers, fillvalue=("", "")), 1):
+        for target in given_targets([target for _, target in pairs]):
+            yield Record(number, pairs[0][0], target)
 
 
 def no_pairs(name: str, dropped: Counter[str]) -> str:

@@ -11,7 +11,8 @@ import numpy as np
 from tqdm import tqdm
 
 from dpage.config.corpus import PairFile, RealCorpus
-from dpage.data.pairs import Pair, no_pairs, read_pairs
+from dpage.data.given import GivenSplits, report_overlap
+from dpage.data.pairs import Pair, no_pairs
 from dpage.data.pairs_on_disk import (
     PairsOnDisk,
     Rows,
@@ -20,11 +21,11 @@ from dpage.data.pairs_on_disk import (
     made_of_common_words,
     text_keys,
 )
-from dpage.data.split import distinct, overlap, split
+from dpage.data.split import SPLITS, as_given, distinct, overlap, shared_sources, split
 from dpage.errors import DpageError
 from dpage.files import atomic, checksum, reading, write_json
 
-SPLITS = ("train", "valid", "test")
+GIVEN = "given"  # the stats' `split`, for a user's corpus that came with its splits
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Raw:
     labels: list[int] | None = None  # of each pair
     groups: list[str] | None = None  # of each pair, where more than a source must stay together
     splits: dict[str, Rows] | None = None  # the rows of each, if the corpus comes with its own
+    given: GivenSplits | None = None  # knows a user's own splits, once `pairs` has been read
 
 
 def prepare(file: PairFile, out: Path) -> dict[str, Any]:
@@ -46,7 +48,11 @@ def prepare(file: PairFile, out: Path) -> dict[str, Any]:
     namesakes = len({path.name for path in paths}) < len(paths)
     checksums = {str(path) if namesakes else path.name: checksum(path) for path in paths}
     dropped: Counter[str] = Counter()
-    return write_splits(Raw(read_pairs(file, dropped), checksums), file.kind, file, dropped, out)
+    given = GivenSplits(file, dropped)
+    stats = write_splits(Raw(given.pairs(), checksums, given=given), file.kind, file, dropped, out)
+    if stats["split"] == GIVEN:
+        report_overlap(file.path, stats["shared_sources"])
+    return stats
 
 
 def write_splits(
@@ -59,13 +65,16 @@ def write_splits(
         pairs = tqdm(raw.pairs, "reading", unit=" pairs", delay=2, leave=False, disable=None)
         stored = fill(file, pairs, corpus.seed)
         read = len(stored.source) + dropped.total()
-        splits = raw.splits or _split(corpus, kind, raw, stored, dropped)
+        if given := raw.given.rows() if raw.given else None:
+            splits = as_given(stored, given, corpus, dropped)
+        else:
+            splits = raw.splits or _split(corpus, kind, raw, stored, dropped)
         (out / "stats.json").unlink(missing_ok=True)  # it vouches for the files beside it
         for name in SPLITS:
             _write_split(out, name, stored, splits[name], raw.labels)
     stats = {
         "kind": kind,
-        "split": corpus.split,
+        "split": GIVEN if given else corpus.split,
         "read": read,
         "dropped": dict(+dropped),
         "pairs": {name: len(splits[name]) for name in SPLITS},
@@ -74,6 +83,8 @@ def write_splits(
         "labels": raw.label_names,
         "checksums": raw.checksums,
     }
+    if given:
+        stats["shared_sources"] = shared_sources(stored, splits)
     write_json(out / "stats.json", stats)
     return stats
 

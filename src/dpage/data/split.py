@@ -1,6 +1,8 @@
 """Removing duplicates and holding data out, on keys alone: sorting by key is the shuffle."""
 
+import logging
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,9 @@ from dpage.config.corpus import RealCorpus
 from dpage.data.pairs_on_disk import Keys, PairsOnDisk, Rows
 from dpage.errors import DpageError
 
+log = logging.getLogger(__name__)
+
+SPLITS = ("train", "valid", "test")
 AUTOMATIC_ONE_IN = 20
 AUTOMATIC_AT_MOST = {"test": 1000, "valid": 2000}
 
@@ -26,6 +31,40 @@ def split(
     splits["train"] = _capped(stored, splits["train"], corpus)
     dropped["over the cap on training pairs"] += whole - len(splits["train"])
     return {name: _by_source(stored, part) for name, part in splits.items()}
+
+
+def as_given(
+    stored: PairsOnDisk, given: dict[str, Rows], corpus: RealCorpus, dropped: Counter[str]
+) -> dict[str, Rows]:
+    """Keep a corpus's own splits whole. One that it lacks is taken from the training sources."""
+    unused = [name for name in ("valid", "test") if name in given and getattr(corpus, name)]
+    unused += ["common_words"] * bool(corpus.common_words) + ["split"] * (corpus.split == "pairs")
+    if unused:
+        raise DpageError(f"the corpus has splits of its own, so leave out the key {unused[0]}")
+    splits, rows = dict(given), given["train"]
+    for name in ("test", "valid"):
+        if name not in given:
+            sources = distinct(stored.source[rows])
+            automatic = min(len(sources) // AUTOMATIC_ONE_IN, AUTOMATIC_AT_MOST[name])
+            size = getattr(corpus, name) or automatic
+            if size >= len(sources):
+                raise DpageError(
+                    f"the corpus has {len(sources):,} training sources, too few to hold out "
+                    f"{size:,} for {name} and train on the rest; lower {name}"
+                )
+            log.info("no %s split is given, so %d training sources are held out", name, size)
+            held = _among(stored.source[rows], sources[:size])
+            splits[name], rows = rows[held], rows[~held]
+    splits["train"] = _capped(stored, rows, corpus)
+    dropped["over the cap on training pairs"] += len(rows) - len(splits["train"])
+    # Training needs a source's pairs together. The test pairs stay as other systems read them.
+    return splits | {name: _grouped(stored, splits[name]) for name in ("train", "valid")}
+
+
+def _grouped(stored: PairsOnDisk, rows: Rows) -> Rows:
+    """Each pair moves up to the first one with its source."""
+    _, first, group = np.unique(stored.source[rows], return_index=True, return_inverse=True)
+    return rows[first[group].argsort(kind="stable")]
 
 
 def _without_duplicates(stored: PairsOnDisk, rows: Rows, dropped: Counter[str]) -> Rows:
@@ -107,6 +146,15 @@ def overlap(stored: PairsOnDisk, train: Rows, test: Rows) -> dict[str, float]:
         "reversed": _among(_pair_keys(stored.target[test], stored.source[test]), trained),
     }
     return {name: float(found.mean()) if len(found) else 0.0 for name, found in seen.items()}
+
+
+def shared_sources(stored: PairsOnDisk, splits: dict[str, Rows]) -> dict[str, int]:
+    """For each two splits, as in `train_test`, how many sources are in both."""
+    sources = {name: distinct(stored.source[splits[name]]) for name in SPLITS}
+    return {
+        f"{first}_{second}": int(_among(sources[second], sources[first]).sum())
+        for first, second in combinations(sources, 2)
+    }
 
 
 def distinct(keys: Keys) -> Keys:

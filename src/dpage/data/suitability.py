@@ -45,7 +45,7 @@ def check_columns(sample: Sequence[Record], file: PairFile) -> None:
     # Rows that merely repeat must not make a column look like a few labels.
     sources, targets = zip(*dict.fromkeys((r.source, r.target) for r in sample), strict=True)
     for side, path, cells, beside, example in (
-        ("target", file.target_path or file.path, targets, sources, shown.target),
+        ("target", ", ".join(file.target_paths) or file.path, targets, sources, shown.target),
         ("source", file.path, sources, targets, shown.source),
     ):
         if looks := _looks_like(cells, beside):

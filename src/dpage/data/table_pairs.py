@@ -9,6 +9,7 @@ from dpage.data.columns import (
     Record,
     candidate_columns,
     choose_columns,
+    given_targets,
     has_both_columns,
     no_columns_remedy,
 )
@@ -28,8 +29,9 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
         yield from _without_header(table, file)
         return
     top, names = table.header.line, table.header.cells
-    source, target = map(names.index, choose_columns(names, file, f"{file.path}, line {top}"))
-    others = [(at, name) for at, name in enumerate(names) if at not in (source, target)]
+    source_name, target_names = choose_columns(names, file, f"{file.path}, line {top}")
+    source, *targets = map(names.index, [source_name, *target_names])
+    others = [(at, name) for at, name in enumerate(names) if at not in (source, *targets)]
     for line, cells, _, _ in table:
         if line < top:
             dropped["above the header"] += 1
@@ -37,7 +39,9 @@ def read_table(file: PairFile, is_csv: bool, dropped: Counter[str]) -> Iterator[
             dropped["repeated header"] += 1
         elif line > top:
             cells += [""] * (len(names) - len(cells))
-            yield Record(line, cells[source], cells[target], {n: cells[at] for at, n in others})
+            rest = {name: cells[at] for at, name in others}
+            for target in given_targets([cells[at] for at in targets]):
+                yield Record(line, cells[source], target, rest)
 
 
 def _without_header(table: TableFile, file: PairFile) -> Iterator[Record]:

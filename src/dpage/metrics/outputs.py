@@ -1,12 +1,15 @@
-"""Reading and scoring a file of outputs: one {"source": …, "paraphrases": […]} a line."""
+"""Reading and scoring a file of outputs: {"source": …, "paraphrases": […]} lines, or plain text."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dpage.data.json_lines import read_objects
+from dpage.data.lines import read_lines
+from dpage.data.pairs import format_by_name
 from dpage.errors import DpageError
 from dpage.metrics.summary import score_with_gaps
 
@@ -28,7 +31,12 @@ def read_outputs(path: Path) -> tuple[list[str], list[list[str]]]:
 
 def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> dict[str, Any]:
     """Score each record's paraphrases against all the targets that `pairs` has for its source."""
-    records = list(_records(path))
+    if _is_plain(path):
+        pairs = list(pairs)
+        lines = plain_outputs(path, [source for source, _ in pairs])
+        records = [Record(n, source, [lines[source]], None) for n, source in enumerate(lines, 1)]
+    else:
+        records = list(_records(path))
     asked = [record for record in records if record.source.strip()]
     if not asked:
         raise DpageError(f"{path}: there is no record with a source to score")
@@ -57,6 +65,35 @@ def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> 
             *(path, sum(each), result["unanswered"], len(asked)),
         )
     return result
+
+
+def plain_outputs(path: Path, sources: list[str]) -> dict[str, str]:
+    """Each distinct source's output, from a file with one a line. `sources` has each pair's."""
+    lines, distinct = list(read_lines(path)), list(dict.fromkeys(sources))
+    if len(lines) == len(distinct):
+        return dict(zip(distinct, lines, strict=True))
+    if len(lines) != len(sources):
+        raise DpageError(
+            f"{path}: has {len(lines)} lines, but the test set has {len(distinct)} distinct "
+            f"sources in {len(sources)} pairs; give one line for each source, or for each pair"
+        )
+    outputs: dict[str, str] = {}
+    numbered = enumerate(zip(sources, lines, strict=True), 1)
+    if unused := [n for n, (source, line) in numbered if outputs.setdefault(source, line) != line]:
+        log.warning(
+            "%s, line %d: its source has another output on an earlier line, and only the first "
+            "is scored (lines like this: %d)",
+            *(path, unused[0], len(unused)),
+        )
+    return outputs
+
+
+def _is_plain(path: Path) -> bool:
+    """A pipe can be read only once, so it is taken to be JSON Lines."""
+    if format_by_name(path.name) in ("json", "jsonl") or not path.is_file():
+        return False
+    first = next(filter(str.strip, read_lines(path, any_length=True)), "")
+    return not re.match(r'\s*\{\s*"', first)
 
 
 def _references(

@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from dpage.config.corpus import PairFile
-from dpage.data.prepare import prepare, read_split
+from dpage.data.prepare import GIVEN, prepare, read_split
 from dpage.data.suitability import warn_if_few
 from dpage.errors import DpageError
 from dpage.files import checksum, write_bytes
@@ -112,12 +112,13 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     if not given.get("adapts"):  # adapting needs only a few hundred pairs
         warn_if_few(stats["pairs"]["train"], file.path)
     pairs, adapted = checksum(data / "train.tsv"), adapted_checksum(given)
+    valid = checksum(data / "valid.tsv") if stats["split"] == GIVEN else None
 
     stopped = _resumable(work)
     defaults, differences = None, ["it was not made by this command"]
     if stopped or ((out / REQUEST).exists() and (out / CONFIG).exists()):
         earlier = Request.read((work if stopped else out) / REQUEST)
-        differences = earlier.differences(pairs, adapted, given)
+        differences = earlier.differences(pairs, valid, adapted, given)
         if not differences and stopped:
             defaults = earlier.chosen  # so that a run can go on under another device or version
         elif not differences and not overwrite:
@@ -136,7 +137,7 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
             (work / name).unlink(missing_ok=True)
     defaults = defaults or _defaults(given, data, stats["pairs"]["train"])
     settings = with_defaults(given, defaults).model_dump()
-    Request(pairs, defaults, settings, adapted).write(work / REQUEST)
+    Request(pairs, defaults, settings, adapted, valid).write(work / REQUEST)
 
 
 def _defaults(given: Mapping[str, Any], data: Path, pairs: int) -> dict[str, Any]:

@@ -21,6 +21,7 @@ class Request:
     chosen: dict[str, Any]  # the defaults that suited the corpus and the device
     settings: dict[str, Any]  # those, with the user's own on top
     adapted: str | None = None  # the checksum of the weights that training starts from
+    valid: str | None = None  # the checksum of the validation pairs, if the splits were given
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -32,7 +33,9 @@ class Request:
     def write(self, path: Path) -> None:
         write_json(path, asdict(self))
 
-    def differences(self, pairs: str, adapted: str | None, given: Mapping[str, Any]) -> list[str]:
+    def differences(
+        self, pairs: str, valid: str | None, adapted: str | None, given: Mapping[str, Any]
+    ) -> list[str]:
         """How a new command differs from this one, in words."""
         before = typed(self.settings, REQUEST)
         old_base, base = (values.get("base", "an LSTM") for values in (self.settings, given))
@@ -45,6 +48,8 @@ class Request:
         ]
         if pairs != self.pairs:
             found.insert(0, "the pairs have changed")
+        elif valid != self.valid:  # they decide when training stops
+            found.insert(0, "the validation pairs have changed")
         if self.adapted and adapted and adapted != self.adapted:
             found.append(f"the weights of {given['adapts']} have changed")
         # A base on the hub stays at the commit that was chosen, but a folder has no history.

@@ -18,7 +18,8 @@ def write(tmp_path):
 @pytest.fixture
 def prepared(tmp_path):
     """Prepares a corpus, checks what must hold of every corpus, and gives stats and splits."""
-    from dpage.data.prepare import SPLITS, read_labels, read_split
+    from dpage.data.prepare import read_labels, read_split
+    from dpage.data.split import SPLITS
     from dpage.experiments.paper.corpora.prepare import prepare_corpus
 
     def prepared(corpus):

@@ -117,3 +117,15 @@ def test_a_source_left_unanswered_shows_even_if_the_other_lists_are_full(write):
 def test_a_file_with_no_paraphrase_is_refused(write):
     with pytest.raises(DpageError, match='every "paraphrases" is empty'):
         score_file(write(record("12345", reason="nothing to reword")), PAIRS)
+
+
+def test_a_plain_line_answers_a_distinct_source_or_a_pair(tmp_path, caplog):
+    pairs, path = [("b", "x"), ("a", "y"), ("b", "z")], tmp_path / "out.txt"
+    expected = score(["b", "a"], [["z"], [""]], [["x", "z"], ["y"]]) | {"skipped": 0}
+    for text in ("z\n\n", "z\n\nz\n", "z\n\nother\n"):
+        path.write_text(text)
+        assert score_file(path, iter(pairs)) == expected
+        assert ("line 3: its source has another output" in caplog.text) == ("other" in text)
+    path.write_text("z\n")
+    with pytest.raises(DpageError, match=r"has 1 lines, but .* 2 distinct sources in 3 pairs"):
+        score_file(path, pairs)

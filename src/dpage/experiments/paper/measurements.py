@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from dpage.data.prepare import GIVEN
 from dpage.experiments.paper import published
 from dpage.experiments.paper.identity import BEAM, DPAGE, NOISE, PLUS, SORTED_BEAM, VAE, Identity
 from dpage.experiments.tables.formats import count
@@ -94,7 +95,9 @@ class Corpus:
     @property
     def conditions(self) -> str:
         """What decides how hard its test is, and how noisy."""
-        return f"split by {self.facts['stats']['split']}, {count(self.items)} test items"
+        split = self.facts["stats"]["split"]
+        how = "given splits" if split == GIVEN else f"split by {split}"
+        return f"{how}, {count(self.items)} test items"
 
     @property
     def lacks(self) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from dpage.config.base import Config, checked
 from dpage.config.corpus import PairFile
 from dpage.config.settings import HARMLESS, Decoding, Training
-from dpage.data.pairs import format_of
+from dpage.data.pairs import format_by_name, format_of
 from dpage.experiments.jobs import Job, checksums
 from dpage.experiments.paper import stages
 from dpage.experiments.paper.corpora.settings import Corpus
@@ -17,7 +18,7 @@ from dpage.experiments.paper.settings import FULL_SIZE, Params
 from dpage.experiments.paper.systems import BACKBONE, TOP, System, Variant
 from dpage.metrics.listed import METRICS
 
-LOCATIONS = {"path", "target_path", "url", "package"}
+LOCATIONS = {"path", "target_path", "valid_path", "test_path", "url", "package"}
 WHAT_IS_FETCHED = {"kind", "corpus", "translations", "sha256", "url", "package"}
 SWEPT = ("temperature", "diversity", "contrast")
 
@@ -47,6 +48,8 @@ class Planner:
         key |= {"kind": corpus.kind, "content": list(files.values())}
         if isinstance(corpus, PairFile):
             key["format"] = format_of(corpus)
+            for name, paths in corpus.held_out_paths().items():
+                key[f"{name}_files"] = [[files[_posix(p)], format_by_name(p)] for p in paths]
         if corpus.synthetic:
             return Job(stages.SYNTHESISE, self._label("synthetic"), corpus.model_dump(), key)
         source = {} if files or corpus.kind == "toy" else corpus.model_dump(include=WHAT_IS_FETCHED)
@@ -192,6 +195,10 @@ class Planner:
     def _label(self, what: str) -> str:
         slug = what.lower().replace("d-page", "dpage").replace("+", "-plus-").replace(" ", "-")
         return f"{self.name}/{slug}"
+
+
+def _posix(path: str) -> str:
+    return Path(path).as_posix()
 
 
 def _not_default(settings: Config, ignored: set[str]) -> dict[str, Any]:

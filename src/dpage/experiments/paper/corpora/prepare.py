@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from dpage.config.corpus import RealCorpus
-from dpage.data.prepare import SPLITS, Raw, prepare, write_splits
+from dpage.data.prepare import Raw, prepare, write_splits
+from dpage.data.split import SPLITS
 from dpage.experiments.paper.corpora import published
 from dpage.experiments.paper.corpora.bible import bible
 from dpage.experiments.paper.corpora.settings import Corpus, Synthetic
