@@ -44,3 +44,4 @@ stages:
 plots:
   - results/${preset}/figures/figure2.png
   - results/${preset}/figures/tradeoff.png
+  - logs/training: {x: step, x_label: epoch}  # each model's losses, written while it trains

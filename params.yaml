@@ -170,6 +170,9 @@ decoding:
 scoring:
   resamples: 200
   tokenize: none
+  bertscore: null  # an encoder, such as roberta-large, adds BERTScore
+outside: {}  # other systems' outputs, e.g. {theirs: {corpus: mine, files: [theirs.txt]}}
+paired: []  # systems to give a paired test, e.g. [[D-PAGE+4 distinct, theirs]]; see docs/benchmark.md
 
 device: auto
 threads: 1  # for each job

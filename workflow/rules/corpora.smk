@@ -18,7 +18,7 @@ rule download:
 
 
 rule split_corpus:
-    """Read a real corpus, remove its duplicates, and hold out validation and test pairs."""
+    """Read a real corpus, and hold out validation and test pairs unless it has its own."""
     input:
         download=study.input("download"),
         files=study.files,

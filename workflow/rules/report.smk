@@ -11,6 +11,7 @@ rule gather:
         times=study.input("times"),
         scores=study.input("systems"),
         curves=study.input("curves"),
+        paired=study.input("paired"),
     output:
         directory("jobs/measurements/{preset}/{target}-{key}"),
     log:

@@ -24,6 +24,63 @@ rule score:
         "--threads {study.params.threads} --out {output:q} |& tee -a {log:q} >&2"
 
 
+rule read_outside:
+    """Match the lines of another system's outputs with the test sources."""
+    input:
+        pairs=study.input("pairs"),
+        files=study.files,
+    output:
+        directory("jobs/outside/{corpus}/{name}-{key}"),
+    log:
+        "logs/outside/{corpus}/{name}-{key}.log",
+    params:
+        settings=study.settings,
+    threads: study.cores
+    priority: 3  # so that a file with too few lines is found before the training
+    shell:
+        "dpage job read_outside --pairs {input.pairs:q} --settings {params.settings:q} "
+        "--out {output:q} |& tee -a {log:q} >&2"
+
+
+rule paired_test:
+    """Compare the two systems of an entry of `paired`, by resampling the same test items."""
+    input:
+        pairs=study.input("pairs"),
+        outputs=study.input("outputs"),
+        rival=study.input("rival"),
+    output:
+        directory("jobs/paired/{corpus}/{name}-{key}"),
+    log:
+        "logs/paired/{corpus}/{name}-{key}.log",
+    params:
+        settings=study.settings,
+    threads: study.cores
+    shell:
+        "dpage job paired_test --pairs {input.pairs:q} --outputs {input.outputs:q} "
+        "--rival {input.rival:q} --settings {params.settings:q} --out {output:q} "
+        "|& tee -a {log:q} >&2"
+
+
+rule bertscore:
+    """Measure one system's BERTScore, if `scoring.bertscore` names an encoder."""
+    input:
+        pairs=study.input("pairs"),
+        outputs=study.input("outputs"),
+    output:
+        directory("jobs/bertscores/{corpus}/{name}-{key}"),
+    log:
+        "logs/bertscores/{corpus}/{name}-{key}.log",
+    params:
+        settings=study.settings,
+    threads: study.cores
+    resources:
+        gpu=study.gpus,
+        gpu_slots=study.gpu_slots,
+    shell:
+        "dpage job bertscore --pairs {input.pairs:q} --outputs {input.outputs:q} "
+        "--settings {params.settings:q} {study.device} --out {output:q} |& tee -a {log:q} >&2"
+
+
 rule curve:
     """For `comparison`: decode and score at each value of one setting."""
     input:

@@ -19,6 +19,9 @@ def score(
     references: Annotated[str, Option(metavar="PAIRS", help="Each source with its targets.")],
     tokenize: Annotated[str, Option(help="none, or for raw text 13a, intl or char.")] = "none",
     resamples: Annotated[int, Option(min=0, help="Of the bootstrap, for intervals.")] = 0,
+    bertscore: Annotated[
+        str | None, Option(metavar="MODEL", help="Add BERTScore, as with roberta-large.")
+    ] = None,
     targets: Targets = None,
     source_column: Column = "source",
     target_column: Column = "target",
@@ -34,7 +37,8 @@ def score(
     file = pair_file(
         references, targets, source_column, target_column, encoding, keep, check_columns
     )
-    result = score_file(outputs, read_pairs(file, dropped), tokenize=tokenize, resamples=resamples)
+    options = {"tokenize": tokenize, "resamples": resamples, "standard": True}
+    result = score_file(outputs, read_pairs(file, dropped), bertscore, **options)
     for reason, count in (+dropped).items():
         log.warning("dropped %d of the references: %s", count, reason)
     print_json(result)

@@ -37,7 +37,9 @@ def as_given(
     stored: PairsOnDisk, given: dict[str, Rows], corpus: RealCorpus, dropped: Counter[str]
 ) -> dict[str, Rows]:
     """Keep a corpus's own splits whole. One that it lacks is taken from the training sources."""
-    unused = [name for name in ("valid", "test") if name in given and getattr(corpus, name)]
+    unused: list[str] = [
+        name for name in ("valid", "test") if name in given and getattr(corpus, name)
+    ]
     unused += ["common_words"] * bool(corpus.common_words) + ["split"] * (corpus.split == "pairs")
     if unused:
         raise DpageError(f"the corpus has splits of its own, so leave out the key {unused[0]}")

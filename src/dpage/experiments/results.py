@@ -59,6 +59,7 @@ class Results:
     def publish(self, jobs: list[Path]) -> None:
         """`jobs` are the folders of `last_jobs`. The manifest is written last."""
         require_sound(jobs)
+        earlier = manifests.read_manifest(self.folder)["files"]
         (self.folder / MANIFEST).unlink(missing_ok=True)
         files = {}
         for job in jobs:
@@ -66,6 +67,9 @@ class Results:
                 with atomic(self.folder / name) as partial:
                     shutil.copyfile(job / name, partial)
                 files[name] = checksum
+        for name in earlier.keys() - files.keys():  # a table that is no longer asked for
+            if (self.folder / name).resolve().is_relative_to(self.folder.resolve()):
+                (self.folder / name).unlink(missing_ok=True)
         inputs = {name_of(job): manifests.contents(job) for job in jobs}
         fingerprint = manifests.fingerprint(list(map(fingerprint_in, jobs)))
         facts = {"fingerprint": fingerprint, "settings": self.settings(), "inputs": inputs}

@@ -25,8 +25,9 @@ def without_gaps(statistics: Statistics, given: Flags) -> Statistics:
     # All empty texts of an item but the first were taken for duplicates.
     empty = statistics["length"] == 0
     repeats = [np.maximum(texts.sum(1) - 1, 0) for texts in (empty, empty & given)]
+    counted: list[str] = [name for name in ("bleu", "self_bleu", "sacrebleu") if name in statistics]
     return statistics | {
-        **{name: statistics[name] * given[..., None] for name in ("bleu", "self_bleu")},
+        **{name: statistics[name] * given[..., None] for name in counted},
         **{name: statistics[name] * given for name in ("sari", "cut_or_padded")},
         "pairwise_bleu": pairs,
         "duplicates": statistics["duplicates"] - repeats[0] + repeats[1],

@@ -9,14 +9,15 @@ class Metric(NamedTuple):
     style: Literal["fixed", "percent", "scientific"] = "fixed"
     by_decoder: bool = False  # whether each decoder has its own value, for the decoders' table
     # "module:function", which measures one item. Without it, the value comes from elsewhere:
-    # from the common pass over the texts in summary.py, or for `agreement` and `flagged`
-    # from the searches.
+    # from the common pass over the texts in summary.py, from bertscore.py, or for `agreement`
+    # and `flagged` from the searches.
     function: str | None = None
 
 
 METRICS = [
     Metric("bleu", "BLEU", by_decoder=True),
     Metric("ibleu", "iBLEU"),
+    Metric("self_bleu", "Self-BLEU"),
     Metric("pairwise_bleu", "Pairwise BLEU"),
     Metric("agreement", "Agree alone", "percent"),
     Metric("jd", "JD", "scientific"),
@@ -25,4 +26,7 @@ METRICS = [
     Metric("copies", "Copies", "percent"),
     Metric("duplicates", "Duplicates", "percent"),
     Metric("flagged", "Flagged", "percent"),
+    Metric("sacrebleu", "sacreBLEU"),
+    Metric("rouge_l", "ROUGE-L"),
+    Metric("bertscore", "BERTScore"),
 ]

@@ -6,13 +6,12 @@ from unicodedata import normalize
 
 import numpy as np
 
-from dpage.errors import DpageError
 from dpage.metrics.checks import Rows, check_items
+from dpage.metrics.encoder import load_encoder
 from dpage.metrics.tokens import Floats
 
 ITEMS_AT_ONCE = 1024
 BATCH = 64
-MAX_TOKENS = 512
 
 
 def meaning_kept(sources: Sequence[str], outputs: Rows, model: str) -> list[float]:
@@ -31,25 +30,14 @@ def meaning_kept(sources: Sequence[str], outputs: Rows, model: str) -> list[floa
 def embedder(model: str) -> Callable[[Iterable[str]], dict[str, Floats]]:
     """A function that gives each text's mean-pooled embedding, of length 1."""
     import torch
-    import transformers
 
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    try:
-        encoder = transformers.AutoModel.from_pretrained(
-            model, use_safetensors=True, trust_remote_code=False
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
-    except Exception as error:  # the hub, the config and the weights each raise their own kinds
-        cause = str(error).strip().partition("\n")[0]
-        raise DpageError(f"cannot load the embedding model {model}: {cause}") from error
-    encoder.to(device).eval()
-    limit = min(tokenizer.model_max_length, MAX_TOKENS)
+    encoder, tokenizer = load_encoder(model)
 
     def embed_batch(texts: list[str]) -> Floats:
         texts = [normalize("NFC", text) for text in texts]
-        batch = tokenizer(
-            texts, padding=True, truncation=True, max_length=limit, return_tensors="pt"
-        ).to(device)
+        batch = tokenizer(texts, padding=True, truncation=True, return_tensors="pt").to(
+            encoder.device
+        )
         with torch.inference_mode():
             states = encoder(**batch).last_hidden_state  # (texts, tokens, hidden)
             pooled = (states * batch["attention_mask"].unsqueeze(-1)).sum(1)

@@ -1,4 +1,4 @@
-"""Reading and scoring a file of outputs: {"source": …, "paraphrases": […]} lines, or plain text."""
+"""Reading and scoring outputs: plain text, or one {"source": …, "paraphrases": […]} a line."""
 
 import logging
 import re
@@ -11,6 +11,7 @@ from dpage.data.json_lines import read_objects
 from dpage.data.lines import read_lines
 from dpage.data.pairs import format_by_name
 from dpage.errors import DpageError
+from dpage.metrics.bertscore import bertscore
 from dpage.metrics.summary import score_with_gaps
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,9 @@ def read_outputs(path: Path) -> tuple[list[str], list[list[str]]]:
     return [record.source for record in records], [record.paraphrases for record in records]
 
 
-def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> dict[str, Any]:
+def score_file(
+    path: Path, pairs: Iterable[tuple[str, str]], bertscore_model: str | None = None, **options: Any
+) -> dict[str, Any]:
     """Score each record's paraphrases against all the targets that `pairs` has for its source."""
     if _is_plain(path):
         pairs = list(pairs)
@@ -52,6 +55,8 @@ def score_file(path: Path, pairs: Iterable[tuple[str, str]], **options: Any) -> 
         outputs.append([written.get(decoder) for decoder in decoders])
     sources = [record.source.strip() for record in answered]
     result = score_with_gaps(sources, outputs, references, **options)
+    if bertscore_model:
+        result |= bertscore(outputs, references, bertscore_model)
     result["skipped"] = len(records) - len(asked)
     if patterns:
         result["patterns"] = patterns

@@ -8,6 +8,7 @@ import numpy as np
 import sacrebleu
 
 from dpage.errors import DpageError
+from dpage.metrics import standard_bleu
 from dpage.metrics.added import added_metrics
 from dpage.metrics.bleu import against_each_other, against_references, against_source, corpus_bleu
 from dpage.metrics.bootstrap import centred_interval, draws, interval, weighted_sum
@@ -17,6 +18,7 @@ from dpage.metrics.gaps import Gapped, without_gaps
 from dpage.metrics.jd import divergence, noise_floor, resampled, top_words, word_counts
 from dpage.metrics.ngrams import count_ngrams
 from dpage.metrics.repeats import cut_or_padded, exact_repeats
+from dpage.metrics.rouge import item_rouge_l
 from dpage.metrics.sari import item_sari
 from dpage.metrics.tokens import (
     Chunk,
@@ -29,6 +31,7 @@ from dpage.metrics.tokens import (
 )
 
 IBLEU_ALPHA = 0.8
+STANDARD = ("sacrebleu", "rouge_l")  # each tokenises in its own way, so takes more time
 
 
 def score(
@@ -39,10 +42,14 @@ def score(
     tokenize: str = "none",
     resamples: int = 0,
     seed: int = 0,
+    standard: bool = False,
 ) -> dict[str, Any]:
-    """Every metric, ready for JSON, with 95% bootstrap intervals if `resamples` is above 0."""
+    """The metrics, ready for JSON, with 95% bootstrap intervals if `resamples` is above 0.
+
+    `standard` adds sacrebleu's default BLEU and ROUGE-L.
+    """
     check_items(outputs, sources=sources, references=references)
-    return score_with_gaps(sources, outputs, references, tokenize, resamples, seed)
+    return score_with_gaps(sources, outputs, references, tokenize, resamples, seed, standard)
 
 
 def score_with_gaps(
@@ -52,6 +59,7 @@ def score_with_gaps(
     tokenize: str = "none",
     resamples: int = 0,
     seed: int = 0,
+    standard: bool = False,
 ) -> dict[str, Any]:
     """`score` of the outputs that are not None. The caller has checked the shapes."""
     _check_bootstrap(resamples, seed, fewest=0)
@@ -59,11 +67,11 @@ def score_with_gaps(
     if any(None in row for row in outputs):
         given = np.array([[output is not None for output in row] for row in outputs])
         filled = [[output or "" for output in row] for row in outputs]
-        statistics, text = _gather(sources, filled, references, tokenize)
+        statistics, text = _gather(sources, filled, references, tokenize, standard)
         statistics = without_gaps(statistics, given)
     else:
         given = np.ones((items, decoders), bool)
-        statistics, text = _gather(sources, cast(Rows, outputs), references, tokenize)
+        statistics, text = _gather(sources, cast(Rows, outputs), references, tokenize, standard)
     counts, each, per_item = word_counts(text), given.sum(0), float(given.sum()) / items
     result = {
         "items": items,
@@ -83,6 +91,8 @@ def score_with_gaps(
         "empty": float((text.lengths[given] == 0).mean()),
         "top_words": top_words(counts, text.vocabulary),
     }
+    if standard:
+        result["sacrebleu_signature"] = standard_bleu.signature(references)
     added = added_metrics(sources, outputs, references, tokenize)
     if taken := sorted(added.keys() & result.keys()):
         raise DpageError(f"metrics/listed.py: there is already a metric with the key {taken[0]}")
@@ -93,7 +103,7 @@ def score_with_gaps(
             name: interval(found)
             if (found := [one[name] for one in samples if name in one])
             else None
-            for name in ("bleu", "sari", "ibleu", "pairwise_bleu", "coverage")
+            for name in ("bleu", "sari", "ibleu", "pairwise_bleu", "coverage", *STANDARD * standard)
         }
         spread = resampled(text, draws(items, resamples, seed))
         result["intervals"]["jd"] = centred_interval(spread, result["jd"])
@@ -109,15 +119,19 @@ def paired_difference(
     tokenize: str = "none",
     resamples: int = 1000,
     seed: int = 0,
+    standard: bool = False,
 ) -> dict[str, Any]:
     """System a minus system b, with 95% intervals from resampling the same items for both.
 
-    `pairwise_bleu` is None if either has only one decoder.
+    `pairwise_bleu` is None if either has only one decoder. `standard` adds `self_bleu`,
+    `sacrebleu` and `rouge_l`.
     """
     _check_bootstrap(resamples, seed, fewest=1)
     for outputs in (outputs_a, outputs_b):
         check_items(outputs, sources=sources, references=references)
-    a, b = (_gather(sources, rows, references, tokenize)[0] for rows in (outputs_a, outputs_b))
+    a, b = (
+        _gather(sources, rows, references, tokenize, standard)[0] for rows in (outputs_a, outputs_b)
+    )
 
     def difference(weights: Floats) -> dict[str, float]:
         of_a, of_b = _means(a, weights), _means(b, weights)
@@ -129,7 +143,7 @@ def paired_difference(
         name: {"value": measured[name], "interval": interval([each[name] for each in samples])}
         if name in measured
         else None
-        for name in ("bleu", "ibleu", "pairwise_bleu")
+        for name in ("bleu", "ibleu", "pairwise_bleu", *("self_bleu", *STANDARD) * standard)
     }
 
 
@@ -141,7 +155,7 @@ def _check_bootstrap(resamples: int, seed: int, fewest: int) -> None:
 
 
 def _gather(
-    sources: Sequence[str], outputs: Rows, references: Rows, tokenize: str
+    sources: Sequence[str], outputs: Rows, references: Rows, tokenize: str, standard: bool
 ) -> tuple[Statistics, Written]:
     vocabulary = Vocabulary(tokenize)
     parts = defaultdict(list)
@@ -151,6 +165,11 @@ def _gather(
         for name, values in _statistics(chunk).items():
             parts[name].append(values)
     statistics = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+    if standard:
+        statistics["sacrebleu"] = standard_bleu.statistics(
+            outputs, references, tokenize, statistics["bleu"], vocabulary.words()
+        )
+        statistics["rouge_l"] = item_rouge_l(outputs, references)
     return statistics, Written(np.concatenate(words), statistics["length"], vocabulary.words())
 
 
@@ -183,6 +202,10 @@ def _aggregate(statistics: Statistics, weights: Floats) -> dict[str, Any]:
         each, paired = np.maximum(total("given"), 1), total("given").sum() > len(weights)
     else:
         each, paired = np.array(len(weights)), len(bleu) > 1
+    standard = {}
+    if "sacrebleu" in statistics:
+        standard["sacrebleu"] = [standard_bleu.corpus_score(one) for one in total("sacrebleu")]
+        standard["rouge_l"] = (total("rouge_l") / each).tolist()
     return {
         "bleu": bleu,
         "sari": (total("sari") / each).tolist(),
@@ -193,6 +216,7 @@ def _aggregate(statistics: Statistics, weights: Floats) -> dict[str, Any]:
         "self_bleu": self_bleu,
         "pairwise_bleu": corpus_bleu(total("pairwise_bleu")) if paired else None,
         "coverage": float(total("covered") / total("references")),
+        **standard,
     }
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, count
 from typing import Any
 from unicodedata import normalize
@@ -52,7 +53,16 @@ def splitter(tokenize: str) -> Callable[[str], list[str]]:
     if tokenize == "none":
         return lambda text: normalize("NFC", text).split()
     tokenizer = BLEU(tokenize=tokenize).tokenizer
-    return lambda text: str(tokenizer(normalize("NFC", text).rstrip())).split()
+
+    def split(text: str) -> list[str]:
+        return str(tokenizer(normalize("NFC", text).rstrip())).split()
+
+    if tokenize != "13a":
+        return split
+    # No rule of 13a looks beyond a space, except that it joins a word hyphenated over two lines.
+    # So each distinct word need be split only once.
+    pieces = cache(split)
+    return lambda text: split(text) if "\n" in text else [*chain(*map(pieces, text.split()))]
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.encoding import PARTS, encode_corpus, learn_vocabulary
 from dpage.training.learner import Learner
-from dpage.training.loop import Loop
+from dpage.training.loop import Loop, OnEpoch
 from dpage.training.objective import explain
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,11 @@ def start(
 
 
 def fit(
-    data: Path, folder: Path, settings: Training | FineTuning, encoded: Path | None = None
+    data: Path,
+    folder: Path,
+    settings: Training | FineTuning,
+    encoded: Path | None = None,
+    on_epoch: OnEpoch | None = None,
 ) -> None:
     """Train into `folder`, from its checkpoint if it has one. The caller holds its lock.
 
@@ -72,7 +76,7 @@ def fit(
     log.info("training {parameters:,} parameters on {pairs:,} pairs ({hardware})".format(**facts))
     if learner.assigner.by_shape:
         log.info("patterns may differ by length, as `mechanical` is met; null turns that off")
-    progress = Loop(learner, valid, folder / CHECKPOINT).run()
+    progress = Loop(learner, valid, folder / CHECKPOINT).run(on_epoch)
     if processes.rank() == 0:
         sources = (source for source, _ in read_split(data, "train" if valid is train else "valid"))
         sample = [source for source, _ in islice(groupby(sources), EXAMPLES)]

@@ -5,9 +5,10 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -27,6 +28,8 @@ LOGGED_BATCHES = 100  # the first so many have their shares recorded
 READ_EVERY = 50  # steps between two looks at the loss, each of which waits for the device
 REPORT_SECONDS = 300  # between two lines of progress, in a log that can show no bar
 
+OnEpoch = Callable[[list[dict[str, Any]]], None]  # gets the records of all epochs so far
+
 
 class Loop:
     def __init__(self, learner: Learner, valid: Pairs, checkpoint: Path) -> None:
@@ -43,7 +46,7 @@ class Loop:
             log.info("resuming at epoch %d, batch %d", epoch, batch)
         self.clock = self.saved = self.reported = time.monotonic()
 
-    def run(self) -> Progress:
+    def run(self, on_epoch: OnEpoch | None = None) -> Progress:
         settings, progress = self.settings, self.progress
         if settings.minutes and progress.last_step is None:
             progress.last_step = steps_within(settings.minutes, self.learner, self.valid)
@@ -56,6 +59,9 @@ class Loop:
                 self._train(batches, interrupt)
                 self._close_epoch(batches[: progress.batch])
                 self._save()
+                if on_epoch and processes.rank() == 0:
+                    on_epoch(progress.epochs)
+                    self.clock = time.monotonic()  # its time is not the training's
         live = self.learner.backbone_state()
         for name, weight in self.best.items():
             live[name].copy_(weight)

@@ -3,6 +3,7 @@
 import pytest
 
 from dpage.errors import DpageError
+from dpage.metrics.bertscore import bertscore
 from dpage.metrics.meaning import meaning_kept
 
 
@@ -46,3 +47,14 @@ def test_a_folder_without_a_model_is_named(tmp_path):
     pytest.importorskip("transformers")
     with pytest.raises(DpageError, match="cannot load the embedding model"):
         meaning_kept(["a"], [["a"]], str(tmp_path))
+
+
+def test_bertscore_is_its_packages_with_the_best_reference(model):
+    package = pytest.importorskip("bert_score")
+    outputs, references = [["a b c a", " "], ["c", None]], [["c", "a b b"], ["b a c c"]]
+    scorer = package.BERTScorer(model_type=model, num_layers=1, device="cpu")
+    scorer._tokenizer.model_max_length = 512  # the tiny model states no limit
+    expected = float(scorer.score(["a b c a", "c"], references)[2].mean())
+    result = bertscore(outputs, references, model)
+    assert result["bertscore"] == [pytest.approx(expected, abs=1e-5), 0] and expected < 0.999
+    assert "|layer:1|" in result["bertscore_signature"]

@@ -96,6 +96,8 @@ OTHERS = {
     "tokens": ["words"],
     "tokenize": ["13a"],
     "meaning": ["a model"],
+    "bertscore": ["a model"],
+    "paired": [[["Beam-4", "Copy"]]],
     "parent": ["D-PAGE+4", "D-PAGE-4 distinct", "Beam-4 distinct"],
     "corpus": ["syn-scale"],
     "tasks": [["syn-sub"]],

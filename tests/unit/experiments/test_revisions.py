@@ -135,8 +135,15 @@ def score():
     options = {
         "tokenize": "13a",
         "resamples": 20,
+        "standard": True,
     }
     return read(run("score", pairs=pairs(), **lists, **options) / "scores.json")["metrics"]
+
+
+def paired_test():
+    folder = outputs("outputs", pairs(), 2, 2)
+    systems = {"outputs": folder, "picks": [(0, 0), (1, 0)], "rival_picks": [(0, 0)]}
+    return read(run("paired_test", pairs=pairs(), **systems, resamples=20) / "paired.json")
 
 
 def curve():
@@ -190,7 +197,17 @@ def defaults():
     }
 
 
-COVERED = (synthesise, split_corpus, train_model, decode, score, curve, recover, tables)
+COVERED = (
+    synthesise,
+    split_corpus,
+    train_model,
+    decode,
+    score,
+    paired_test,
+    curve,
+    recover,
+    tables,
+)
 RESULTS = {make.__name__: make for make in COVERED}
 
 

@@ -39,7 +39,9 @@ class Corpus(NamedTuple):
 def estimate(plan: Plan, jobs: list[Job]) -> str:
     """A sentence on the time of these jobs, with as many cores as the machine has, up to 8."""
     device = default_device(None if gpus_for(plan.params.device) else "cpu")
-    known = [job for job in jobs if job.stage in stages.STAGES]
+    known = [
+        job for job in jobs if job.stage in stages.STAGES and job.stage is not stages.BERTSCORE
+    ]
     if not known:
         return "unknown, since only the study's own jobs are estimated"
     work = [_seconds(plan, job, device) for job in known]
@@ -63,9 +65,9 @@ def _seconds(plan: Plan, job: Job, device: torch.device) -> tuple[float, float]:
     if "pairs" not in job.arguments:
         return (10, A_JOB_WITH_TORCH) if job.stage is stages.TIME else (0, 2 * A_JOB)
     corpus, own = _corpus(plan, job.arguments["pairs"]), job.settings
-    if job.stage is stages.ENCODE:
+    if job.stage in (stages.ENCODE, stages.READ_OUTSIDE):
         return 0, A_JOB + A_PAIR * corpus.pairs
-    if job.stage is stages.SCORE:
+    if job.stage in (stages.SCORE, stages.PAIRED_TEST):
         return 0, A_JOB + AN_OUTPUT * corpus.sources * len(own["picks"])
     model = Training(**(job if job.stage.trains else job.arguments["model"]).settings)
     words = min(corpus.words, model.vocabulary)

@@ -20,6 +20,7 @@ class Identity:
     top: int | None = None  # this many best outputs of a single decoder
     ablation: str | None = None  # the entry of params.yaml that varies the rest
     contrast: bool = False  # whether each pattern, asked alone, favours what only it would write
+    outside: bool = False  # whether its outputs come from the user's files; `kind` is then its name
 
     @property
     def name(self) -> str:

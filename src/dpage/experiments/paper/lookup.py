@@ -34,6 +34,7 @@ class Lookup(NamedTuple):
             every = systems.synthetic(params)
         else:
             every = systems.real(params, planner.backbone_layers)
+            every += systems.outside(params, planner.name)
         if found := [system for system in every if system.name == name]:
             return found[0]
         names = ", ".join(system.name for system in every if not system.is_n_best)

@@ -77,6 +77,7 @@ class Corpus:
     featured: int  # the K of the tables that show just one
     runs: list[Run] = field(default_factory=list)
     curves: list[Curve] = field(default_factory=list)
+    paired: list[Record] = field(default_factory=list)  # two systems' differences, for each seed
 
     @property
     def paper(self) -> str | None:
@@ -122,6 +123,10 @@ class Corpus:
     def of_kind(self, kind: str) -> list[Run]:
         """The first seed of a kind's plain systems, the smallest first."""
         return self.first(*plain(kind, (run.identity for run in self.runs)))
+
+    def outside(self) -> list[Run]:
+        """The systems whose outputs the user gave."""
+        return [run for run in self.runs if run.identity.outside]
 
     def ks(self) -> list[int]:
         return [run.identity.k for run in self.of_kind(DPAGE) if run.identity.k]
@@ -180,6 +185,8 @@ class Study:
             ]
             facts = Identity(**one["identity"]), one["seed"], one["knob"], one["chosen"]
             corpora[one["corpus"]].curves.append(Curve(*facts, points))
+        for one in measurements.get("paired", ()):
+            corpora[one["corpus"]].paired.append(one)
         return cls(
             measurements["preset"], k, [*corpora.values()], measurements.get("ablations", [])
         )

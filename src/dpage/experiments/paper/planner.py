@@ -122,7 +122,9 @@ class Planner:
         return checked(Decoding, settings, f"params.yaml: decoding of {system.name}")
 
     def decode(self, system: System, seed: int, alone: bool = False) -> Job | None:
-        """With `alone`, no decoder knows the others' outputs. None if there is no model."""
+        """With `alone`, no decoder knows the others' outputs. None if there is nothing to read."""
+        if system.files and not alone:
+            return self._read_outside(system)
         if not (model := system.model):
             return None
         decoding, best = self._decoding(system, alone), system.best
@@ -144,6 +146,14 @@ class Planner:
         )
         return self._made.setdefault(job.fingerprint, job)
 
+    def _read_outside(self, system: System) -> Job:
+        """The files count by what they hold, and not by their names."""
+        files = checksums(map(Path, system.files))
+        key = {"content": [files[_posix(name)] for name in system.files], "pairs": self.split}
+        arguments = {"files": list(system.files), "pairs": self.split}
+        job = Job(stages.READ_OUTSIDE, self._label(system.name), arguments, key, files)
+        return self._made.setdefault(job.fingerprint, job)
+
     def pick_outputs(self, system: System, seed: int) -> Job:
         arguments = {"picks": system.picks, "edit": system.edit_path, "pairs": self.split}
         arguments["outputs"] = self.decode(system, seed)
@@ -156,7 +166,8 @@ class Planner:
         sampled = self._decoding(system).search == "sample"  # else a decoder has only one best
         arguments = {
             **self.pick_outputs(system, seed).arguments,
-            **self.params.scoring.model_dump(),
+            **self.params.scoring.model_dump(exclude={"bertscore"}),
+            "standard": True,
             "alone": self.decode(system, seed, alone=True),
             "alone_picks": system.picks if sampled else [(d, 0) for d, _ in system.picks],
             "rival": rival and self.decode(rival, seed),
@@ -166,8 +177,22 @@ class Planner:
             "added": [[one.key, one.function, one.by_decoder] for one in METRICS if one.function],
         }
         if system.is_n_best or self.corpus.synthetic:
-            arguments["resamples"] = 0
+            arguments |= {"resamples": 0, "standard": False}  # no table shows these for them
         return Job(stages.SCORE, self._label(system.name), arguments)
+
+    def bertscore(self, system: System, seed: int, encoder: str) -> Job:
+        arguments = self.pick_outputs(system, seed).arguments | {"encoder": encoder}
+        return Job(stages.BERTSCORE, self._label(system.name), arguments)
+
+    def paired_test(self, system: System, rival: System, seed: int) -> Job:
+        arguments = {
+            **self.pick_outputs(system, seed).arguments,
+            **self.params.scoring.model_dump(exclude={"bertscore"}),
+            "rival": self.decode(rival, seed),
+            "rival_picks": rival.picks,
+            "rival_edit": rival.edit_path,
+        }
+        return Job(stages.PAIRED_TEST, self._label(f"{system.name} vs {rival.name}"), arguments)
 
     def curve(self, identity: Identity, model: Variant, knob: str, seed: int) -> Job:
         """`knob` is one of the lists in `curves`."""

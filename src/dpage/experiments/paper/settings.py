@@ -68,6 +68,14 @@ class Sizes(Config):
 class Scoring(Config):
     resamples: NonNegativeInt
     tokenize: Literal["none", "13a", "intl", "char"]
+    bertscore: str | None = None  # the encoder's name or folder
+
+
+class Outside(Config):
+    """Another system's outputs for a corpus's test set."""
+
+    corpus: Name
+    files: list[str] = Field(min_length=1)  # plain text, one file for each decoder
 
 
 class Ablation(Config):
@@ -130,6 +138,8 @@ class Params(SharedParams):
     plus: Overrides
     contrast: Weight
     data: dict[Name, Corpus]
+    outside: dict[Name, Outside] = Field(default_factory=dict)
+    paired: Annotated[list[tuple[str, str]], Once] = Field(default_factory=list)  # systems' names
     ablations: dict[Name, Ablation]
     sweeps: Sweeps
     comparison: Comparison
@@ -170,6 +180,15 @@ class Params(SharedParams):
                 yield f"{recipe}.{key}", f"sizes.{kinds[0]}.{key}", where
         if "layers" in self.training and set(self.depths) - {self.training["layers"]}:
             yield "training.layers", "depths", "Seq2Seq of other depths"
+        for name, system in self.outside.items():
+            if system.corpus not in (*self.corpora, *self.comparison.seeds):
+                yield f"outside.{name}.corpus", "corpora", ""
+
+    @model_validator(mode="after")
+    def _paired_tests_can_resample(self) -> Self:
+        if self.paired and not self.scoring.resamples:
+            raise ValueError("paired: needs scoring.resamples above 0")
+        return self
 
     @model_validator(mode="after")
     def _corpora_exist(self) -> Self:
@@ -179,6 +198,7 @@ class Params(SharedParams):
             "sweeps.tasks": (self.sweeps.tasks, True),
             **{f"sweeps.cases.{n}": (c.tasks or [], True) for n, c in self.sweeps.cases.items()},
             "comparison.seeds": (list(self.comparison.seeds), False),
+            **{f"outside.{n}.corpus": ([one.corpus], False) for n, one in self.outside.items()},
         }
         for key, (names, synthetic) in uses.items():
             known = [name for name, corpus in self.data.items() if corpus.synthetic == synthetic]

@@ -35,12 +35,13 @@ class Variant:
 @dataclass(frozen=True)
 class System:
     identity: Identity
-    model: Variant | None  # None copies the source, once for each pick
+    model: Variant | None  # None reads `files`, or else copies the source once for each pick
     picks: list[tuple[int, int]]  # each output's decoder, and its rank in that decoder's list
     decoders: int = 1  # that the search runs; systems with the same search share its job
     best: int = 1  # the length of the lists that it keeps
     decoding: Keys = field(default_factory=dict)
     edit: Edit | None = None  # changes the outputs before they are scored
+    files: tuple[str, ...] = ()  # of an outside system: each decoder's outputs
 
     @property
     def name(self) -> str:
@@ -119,6 +120,16 @@ def random_codes(ks: Iterable[int], decoders: int) -> list[System]:
         for k in ks
         for model in models
     ]
+
+
+def outside(params: Params, corpus: str) -> list[System]:
+    found = []
+    for name, entry in params.outside.items():
+        if entry.corpus == corpus:
+            picks = [(decoder, 0) for decoder in range(len(entry.files))]
+            identity = Identity(name, outside=True)
+            found.append(System(identity, None, picks, len(picks), files=tuple(entry.files)))
+    return found
 
 
 def synthetic(params: Params) -> list[System]:

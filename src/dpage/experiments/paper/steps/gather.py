@@ -34,6 +34,10 @@ def gather(out: Path, jobs: list[Path], **listing: Any) -> None:
         model |= times.get(model["folder"], {})  # in place of the time that it took beside others
     for system in found["systems"]:
         system |= _read(system, "scores.json")
+        if folder := system.get("bertscore_folder"):
+            system["metrics"] |= _read({"folder": folder}, "bertscore.json")
+    for test in found.get("paired", ()):
+        test |= _read(test, "paired.json")
     for curve in found.get("curves", ()):
         curve |= _read(curve, "curve.json")
     write_json(out / MEASUREMENTS, found)

@@ -11,10 +11,11 @@ from dpage import metrics
 from dpage.data.prepare import read_items
 from dpage.errors import DpageError
 from dpage.files import write_json
+from dpage.metrics.bertscore import bertscore as measure_bertscore
 from dpage.metrics.meaning import meaning_kept
 
 SAMPLES = 100
-MEANING_ITEMS = 500  # an embedding model is slow, and the test items are in random order
+MEANING_ITEMS = 500  # an embedding model is slow, so it sees only the first test items
 
 Picks = list[tuple[int, int]]  # each output's decoder, and its rank in that decoder's list
 Rows = list[list[str]]
@@ -45,12 +46,13 @@ def score(
     confusion: bool = False,
     meaning: str | None = None,
     added: object = None,
+    standard: bool = False,
 ) -> None:
     """`added` names the metrics with files of their own, so that listing one makes a new job."""
     sources, references = read_items(pairs, "test")
     rows, flagged = _system(sources, outputs, picks, edit)
     options: dict[str, Any] = {"tokenize": tokenize, "resamples": resamples}
-    scores = metrics.score(sources, rows, references, **options)
+    scores = metrics.score(sources, rows, references, standard=standard, **options)
     scores["flagged"] = flagged / (len(rows) * len(picks))
     if alone and alone_picks:
         scores["agreement"] = metrics.agreement(_system(sources, alone, alone_picks, edit)[0])
@@ -64,6 +66,41 @@ def score(
         scores["meaning"] = meaning_kept(sources[:MEANING_ITEMS], rows[:MEANING_ITEMS], meaning)
     samples = list(islice(_records(sources, rows, references), SAMPLES))
     write_json(out / "scores.json", {"metrics": scores, "samples": samples})
+
+
+def bertscore(
+    out: Path,
+    pairs: Path,
+    picks: Picks,
+    encoder: str,
+    outputs: Path | None = None,
+    edit: str | None = None,
+) -> None:
+    """A job of its own, since it is slow and gains from a GPU."""
+    sources, references = read_items(pairs, "test")
+    rows, _ = _system(sources, outputs, picks, edit)
+    write_json(out / "bertscore.json", measure_bertscore(rows, references, encoder))
+
+
+def paired_test(
+    out: Path,
+    pairs: Path,
+    picks: Picks,
+    rival_picks: Picks,
+    tokenize: str = "none",
+    resamples: int = 1000,
+    outputs: Path | None = None,
+    edit: str | None = None,
+    rival: Path | None = None,
+    rival_edit: str | None = None,
+) -> None:
+    sources, references = read_items(pairs, "test")
+    ours, _ = _system(sources, outputs, picks, edit)
+    theirs, _ = _system(sources, rival, rival_picks, rival_edit)
+    differences = metrics.paired_difference(
+        sources, ours, theirs, references, tokenize=tokenize, resamples=resamples, standard=True
+    )
+    write_json(out / "paired.json", {"differences": differences})
 
 
 def _system(

@@ -14,6 +14,7 @@ from dpage.experiments.paper.tables.aims import aims
 from dpage.experiments.paper.tables.confusion import confusion
 from dpage.experiments.paper.tables.context import with_context
 from dpage.experiments.paper.tables.curves import curves
+from dpage.experiments.paper.tables.paired import paired
 from dpage.experiments.paper.tables.sweeps import sweeps
 from dpage.experiments.paper.tables.target import target
 from dpage.experiments.paper.tables.translators import translators
@@ -58,7 +59,8 @@ TABLES: dict[str, Builders] = {  # by target
 def tables(out: Path, measurements: Path) -> None:
     found = read_measurements(measurements)
     study, name = Study.read(found), found["target"]
-    made = {stem: with_context(build(study), study) for stem, build in TABLES[name].items()}
+    builders = TABLES[name] | ({"paired": paired} if found.get("paired") else {})
+    made = {stem: with_context(build(study), study) for stem, build in builders.items()}
     if name == "all":
         write_tables(made, out / "tables")
         write_json(out / "metrics.json", summary(study))

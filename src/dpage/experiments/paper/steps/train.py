@@ -9,6 +9,7 @@ from dpage.config.base import checked
 from dpage.config.settings import Training
 from dpage.data.arrays import map_pairs
 from dpage.data.batches import plan_epoch
+from dpage.experiments.paper.live_curves import LiveCurves
 from dpage.files import write_json
 from dpage.models.device import describe
 from dpage.models.layout import CONFIG, HISTORY
@@ -23,7 +24,7 @@ TIMED_SECONDS = 5.0
 def train(out: Path, pairs: Path, encoded: Path | None = None, **settings: Any) -> None:
     """It goes on from the checkpoint in its folder, if there is one."""
     if not (out / CONFIG).exists():
-        fit(pairs, out, checked(Training, settings, "--settings"), encoded)
+        fit(pairs, out, checked(Training, settings, "--settings"), encoded, LiveCurves(out))
     (out / CHECKPOINT).unlink(missing_ok=True)  # a kill may have left it beside the finished model
 
 

@@ -17,7 +17,9 @@ from dpage.experiments.tables.formats import (
 from dpage.experiments.tables.table import Table
 from dpage.metrics.listed import METRICS
 
-_BOUNDED = ["bleu", "ibleu", "pairwise_bleu", "jd", "coverage"]
+_BOUNDED = ["bleu", "ibleu", "pairwise_bleu", "jd", "coverage", "sacrebleu", "rouge_l"]
+_STANDARD = ["sacrebleu", "rouge_l", "bertscore"]  # in a panel of their own, beside the BLEU
+_SIGNED = ["sacrebleu", "bertscore"]  # a signature says how each of these was computed
 _BY_DECODER = [
     *(MEASURES[metric.key] for metric in METRICS if metric.by_decoder),
     Column("length", "mean length in tokens", places(2)),
@@ -27,13 +29,14 @@ _BY_DECODER = [
 
 
 def _compared(corpus: Corpus, *ks: int) -> list[Run]:
-    several = [run for k in sorted({corpus.featured, *ks}) for run in corpus.with_outputs(k)]
-    return corpus.first(Identity(COPY), corpus.backbone) + several
+    ours = [run for k in sorted({1, corpus.featured, *ks}) for run in corpus.with_outputs(k)]
+    return corpus.first(Identity(COPY), corpus.backbone) + ours + corpus.outside()
 
 
 @per_corpus(
     "Fidelity and diversity of every system",
-    "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. Lower "
+    "Means over decoders and seeds. iBLEU (α = 0.8) takes off for copying the source. "
+    "Self-BLEU is BLEU against the source. sacreBLEU is the standard BLEU, from 0 to 100. Lower "
     "pairwise BLEU means outputs that differ more. Agree alone is how often two decoders give the "
     "same text when neither knows of the other; a beam has only one best. The floor is the JD "
     "of the same outputs "
@@ -44,6 +47,7 @@ def _compared(corpus: Corpus, *ks: int) -> list[Run]:
         *(*RUN, "outputs", "items", "seeds"),
         *(column for key, measure in MEASURES.items() for column in (measure, f"{key}_sd")),
         *(f"{key}_first_seed_{end}" for key in _BOUNDED for end in ("low", "high")),
+        *(f"{key}_signature" for key in _SIGNED),
     ],
 )
 def evidence(table: Table, corpus: Corpus) -> None:
@@ -56,13 +60,21 @@ def evidence(table: Table, corpus: Corpus) -> None:
         sizes = first.metrics["decoders"], first.metrics["items"], len(runs)
         summaries = [summary(each) for each in found.values() for summary in (mean, spread)]
         ends = [end for key in _BOUNDED for end in intervals.get(key) or (None, None)]
-        means.append(table.record(*first.labels, *sizes, *summaries, *ends))
+        signatures = [first.metrics.get(f"{key}_signature") for key in _SIGNED]
+        means.append(table.record(*first.labels, *sizes, *summaries, *ends, *signatures))
+        for key, signature in zip(_SIGNED, signatures, strict=True):
+            if signature:
+                table.remark(f"{MEASURES[key].heading} on {corpus.name}: {signature}")
         if len(runs) > 1 and first.model:
             spreads.append({"system": first.name, **found})
         if intervals:
             bounds.append({"system": first.name, **intervals})
     where = corpus.heading(corpus.seeds(*(run.identity for run in firsts)))
-    table.show_records(f"{where}: {corpus.conditions}", means)
+    main = [measure for key, measure in MEASURES.items() if key not in _STANDARD]
+    table.show_records(f"{where}: {corpus.conditions}", means, [SYSTEM, *main])
+    if standard := [MEASURES[key] for key in _STANDARD if values(firsts, key)]:
+        title = f"{where}: scores as other papers give them"
+        table.show_records(title, means, [SYSTEM, MEASURES["bleu"], *standard])
     title = f"{where}: mean ± standard deviation"
     table.show_records(title, spreads, bounded, summary=over_seeds)
     title = f"{corpus.heading(firsts)}: 95% bootstrap intervals"
@@ -81,7 +93,8 @@ def decoders(table: Table, corpus: Corpus) -> None:
         for run in corpus.seeds(first.identity):
             lists = [run.metrics.get(measure.key) for measure in _BY_DECODER]
             table.record_each((*run.labels, run.seed), *lists)
-    runs, k = _compared(corpus), corpus.featured
+    runs = _compared(corpus)
+    k = max([corpus.featured, *(run.metrics["decoders"] for run in corpus.outside())])
     for key, title, show in _BY_DECODER:
         measured = [run for run in runs if run.metrics.get(key)]
         rows = [[run.name, *padded(map(show, run.metrics[key]), k)] for run in measured]

@@ -11,16 +11,19 @@ from dpage.experiments.paper import systems
 from dpage.experiments.paper.identity import DIVERSE_BEAM, PLUS, RERANKED_BEAM, SAMPLING, Identity
 from dpage.experiments.paper.planner import Planner
 from dpage.experiments.paper.settings import Params
-from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gather, measure, tables
+from dpage.experiments.paper.targets.evidence import EVIDENCE_KEYS, measure_real, paired_tests
+from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gather, tables
 
 
 def plan(params: Params, others: object) -> list[Job]:
     runs: list[Run] = []
+    paired: list[dict[str, Any]] = []
     for name, seeds in params.comparison.seeds.items():
         planner = Planner.of(params, name)
         chosen = systems.featured(params, planner.backbone_layers)
-        runs += measure(planner, chosen, seeds, params.comparison.meaning)
-    measurements = gather(params, "comparison", runs, curves=list(_curves(params)))
+        runs += measure_real(planner, chosen, seeds, params.comparison.meaning)
+        paired += paired_tests(planner, chosen, seeds)
+    measurements = gather(params, "comparison", runs, curves=list(_curves(params)), paired=paired)
     return [tables(measurements), figures(measurements)]
 
 
@@ -47,4 +50,5 @@ def _curves(params: Params) -> Iterator[dict[str, Any]]:
         yield facts | {"chosen": chosen, "folder": planner.curve(identity, model, knob, seed)}
 
 
-TARGET = Target("comparison", plan, ("comparison", "contrast", "curves", "patterns", *COMMON_KEYS))
+KEYS = ("comparison", "contrast", "curves", "patterns")
+TARGET = Target("comparison", plan, (*KEYS, *EVIDENCE_KEYS, *COMMON_KEYS))

@@ -13,6 +13,7 @@ from dpage.experiments.paper import stages, systems
 from dpage.experiments.paper.identity import DPAGE, SEQ2SEQ, Identity
 from dpage.experiments.paper.planner import Planner
 from dpage.experiments.paper.settings import Params
+from dpage.experiments.paper.targets.evidence import EVIDENCE_KEYS, measure_real, paired_tests
 from dpage.experiments.paper.targets.runs import COMMON_KEYS, Run, figures, gather, measure, tables
 
 if TYPE_CHECKING:
@@ -23,15 +24,18 @@ PARALEX_CLAIMS = Path("results/paralex/tables/claims.csv")  # the page says wher
 
 def plan(params: Params, others: Plan) -> list[Job]:
     runs: list[Run] = []
+    paired: list[dict[str, Any]] = []
     for name in params.corpora:
         planner = Planner.of(params, name)
         layers = planner.backbone_layers
         in_table_9 = [Identity(SEQ2SEQ, layers=layers), *(Identity(DPAGE, k) for k in params.ks)]
-        for run in measure(planner, systems.real(params, layers), params.seeds):
+        chosen = systems.real(params, layers)
+        paired += paired_tests(planner, chosen, params.seeds)
+        for run in measure_real(planner, chosen, params.seeds):
             runs.append(replace(run, timed=run.system.identity in in_table_9))
     for name in params.synthetic:
         runs += measure(Planner.of(params, name), systems.synthetic(params), params.seeds)
-    measurements = gather(params, MAIN, runs)
+    measurements = gather(params, MAIN, runs, paired=paired)
     shown = {"tables": tables(measurements), "figures": figures(measurements)}
     sections, files = _sections(others)
     arguments: dict[str, Any] = shown | {"measurements": measurements, "sections": sections}
@@ -63,4 +67,4 @@ def _sections(others: Plan) -> tuple[dict[str, Any], dict[str, str]]:
 
 
 KEYS = ("corpora", "synthetic", "depths", "patterns", "more_patterns", "seeds", "contrast")
-TARGET = Target(MAIN, plan, (*KEYS, *COMMON_KEYS))
+TARGET = Target(MAIN, plan, (*KEYS, *EVIDENCE_KEYS, *COMMON_KEYS))
