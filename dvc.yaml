@@ -11,10 +11,14 @@ stages:
     cmd:
       - ${snakemake} prepare ${options}
       - ${snapshot} prepare
+      - mkdir -p .versioned/empty
     always_changed: true
     params: [preset, presets, corpora, synthetic, data]
     outs:
       - .versioned/prepare: {persist: true}
+      # `dvc pull` fails on an output that has no hash, so workflow/dvc.lock gives each long target
+      # that of an empty folder until it has run. This has `dvc push` send that folder.
+      - .versioned/empty
   train:
     cmd:
       - ${snakemake} train ${options}

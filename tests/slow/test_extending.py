@@ -75,10 +75,10 @@ def test_the_results_show_both(project, jobs_run):
             return [row for row in csv.DictReader(file) if row["system"] == system]
 
     assert float(rows("evidence", "Copy")[0]["new"]) == 0
-    assert float(rows("evidence", "Sampling-2")[0]["new"]) > 0
-    assert float(rows("decoders", "Sampling-2")[1]["new"]) > 0
+    assert float(rows("evidence", "Sampling-4")[0]["new"]) > 0
+    assert float(rows("decoders", "Sampling-4")[1]["new"]) > 0
     (best,) = rows("decoders", "Seq2Seq-L2")
-    assert float(rows("decoders", "DropWord-2")[0]["length"]) < float(best["length"])
+    assert float(rows("decoders", "DropWord-4")[0]["length"]) < float(best["length"])
     printed = (results / "tables/evidence.md").read_text(encoding="utf-8")
-    assert " New |" in printed and "| DropWord-2 " in printed
-    assert "<dt>DropWord-2</dt>" in (results / "report.html").read_text(encoding="utf-8")
+    assert " New |" in printed and "| DropWord-4 " in printed
+    assert "<dt>DropWord-4</dt>" in (results / "report.html").read_text(encoding="utf-8")

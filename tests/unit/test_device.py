@@ -14,6 +14,7 @@ from dpage import DpageError
 from dpage.config.settings import Decoding
 from dpage.data.batches import longest_first
 from dpage.experiments import gpus, run
+from dpage.experiments.paper import stages
 from dpage.models import device
 from dpage.models.device import default_device, tf32
 from dpage.training.learner import Learner
@@ -47,11 +48,14 @@ def cause(request, monkeypatch):
 def job(monkeypatch, tmp_path):
     """Runs a stage that only chooses its device, and returns that."""
     chosen = []
-    stage = Mock(run=lambda _: chosen.append(default_device().type))
-    monkeypatch.setattr(run, "import_module", lambda _: stage)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(run, "resolve_name", lambda _: choose)
+
+    def choose(out):
+        chosen.append(default_device().type)
 
     def job(asked):
-        run._run_stage({"stage": "train", "device": asked, "threads": 1}, tmp_path, {})
+        run.run_job(stages.TRAIN, tmp_path / asked, {}, {}, asked)
         return chosen.pop()
 
     return job

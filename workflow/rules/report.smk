@@ -75,8 +75,9 @@ rule page:
         "|& tee -a {log:q} >&2"
 
 
-# The names in results/ carry no key, so those files may exist and yet be out of date. A target
-# then asks for the last output too, whose folder is new in each run, and so the rule runs.
+# Files in results/ have no key in their names, so Snakemake cannot see that they are out of date.
+# When they are, `study.results` also asks for the temporary file below. That file never exists
+# beforehand, so the rule runs.
 rule publish:
     """Copy the paper's tables and figures, and the page, into results/."""
     localrule: True

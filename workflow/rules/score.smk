@@ -2,8 +2,8 @@
 
 
 rule score:
-    """Measure fidelity and diversity. `alone` is the search with each decoder asked alone,
-    and `rival` that of a system to take paired differences from."""
+    """Measure fidelity and diversity. `alone` has the same search without `distinct`, to see how
+    often decoders agree, and `rival` the outputs of a system to take paired differences from."""
     input:
         pairs=study.input("pairs"),
         outputs=study.input("outputs"),

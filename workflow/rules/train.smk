@@ -57,5 +57,5 @@ rule time_model:
         gpu=study.gpus,
         gpu_slots=study.gpu_slots,
     shell:
-        "dpage job time_model --model {input.model:q} --encoded {input.encoded:q} {study.device} --alone "
-        "--out {output:q} |& tee -a {log:q} >&2"
+        "dpage job time_model --model {input.model:q} --encoded {input.encoded:q} "
+        "{study.device} --exclusive --out {output:q} |& tee -a {log:q} >&2"

@@ -42,7 +42,7 @@ def job(
     threads: Annotated[int, Option(min=1)] = 1,
     gpus: Annotated[int, Option(min=1, help="Take one of the first so many cards.")] = 1,
     jobs_per_gpu: Annotated[int, Option(min=1, help="Wait while a card has so many.")] = 1,
-    alone: Annotated[bool, Option("--alone", help="Wait until it has none.")] = False,
+    exclusive: Annotated[bool, Option("--exclusive", help="Wait until it has none.")] = False,
 ) -> None:
     """Run one job of the workflow. Give each input as its rule does, such as --pairs DIR."""
     from dpage.experiments.catalogue import STAGES
@@ -63,7 +63,9 @@ def job(
             raise DpageError(f"{word}: an input needs its name first, as in --pairs {word}")
         elif word:
             folders.append(Path(word))
-    run_job(STAGES[stage], out, inputs, values, device, threads, Share(gpus, jobs_per_gpu, alone))
+    run_job(
+        STAGES[stage], out, inputs, values, device, threads, Share(gpus, jobs_per_gpu, exclusive)
+    )
 
 
 def gather(out: Annotated[Path, Option(metavar="DIR")], config: Overrides = None) -> None:

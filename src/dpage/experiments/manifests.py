@@ -69,7 +69,10 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
         return json.dumps(settings[key], ensure_ascii=False) if key in settings else "unset"
 
     changes = ((key, shown(before, key), shown(after, key)) for key in {**after, **before})
-    return [f"{key} {old} -> {new}" for key, old, new in changes if old != new]
+    # Snakemake's --config gives the number 2 as the text "2".
+    return [
+        f"{key} {a} -> {b}" for key, a, b in changes if a.replace('"', "") != b.replace('"', "")
+    ]
 
 
 def _commit() -> str | None:

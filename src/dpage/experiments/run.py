@@ -99,6 +99,8 @@ def _call(
     planned = arguments.pop(CHECKSUMS, {})
     for name, some in inputs.items():
         several = name in takes.parameters and get_origin(takes.parameters[name].annotation) is list
+        if len(some) > 1 and not several:
+            raise DpageError(f"job {stage.name}: --{name} takes one folder, not {len(some)}")
         if some:
             arguments[name] = some if several else some[0]
     try:

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 # The wheel holds a copy of each of these; pyproject.toml lists them too.
 PARTS = (
     *("Snakefile", "dvc.yaml", "params.yaml", ".gitignore"),
-    *("workflow/rules", "workflow/dvc.yaml", "profiles"),
+    *("workflow/rules", "workflow/dvc.yaml", "workflow/dvc.lock", "profiles"),
 )
 PACKAGE = Path(__file__).parents[1]
 

@@ -152,12 +152,15 @@ def _composed(text: str) -> str:
 def _pooled(lists: Lists) -> dict[str, float]:
     """The log of each text's mean probability over the decoders, as far as their beams show it."""
     totals: dict[str, float] = {}
-    for text, score in chain(*lists):
-        if (other := totals.get(text)) is not None:  # log(exp(score) + exp(other))
-            score = max(score, other) + math.log1p(math.exp(-abs(score - other)))
-        totals[text] = score
     count = math.log(len(lists))
-    return {text: total - count for text, total in totals.items()}
+    for text, score in chain(*lists):
+        score -= count
+        if text in totals:  # log(exp(score) + exp(other))
+            other = totals[text]
+            score, lesser = (score, other) if score > other else (other, score)
+            score += math.log1p(math.exp(lesser - score))
+        totals[text] = score
+    return totals
 
 
 def comparable(text: str) -> tuple[str, ...]:
@@ -169,4 +172,7 @@ def comparable(text: str) -> tuple[str, ...]:
 
 def _within(short: Sequence[str], long: Sequence[str]) -> bool:
     rest = iter(long)
-    return all(token in rest for token in short)
+    for token in short:  # noqa: SIM110, as a generator would take twice as long
+        if token not in rest:
+            return False
+    return True

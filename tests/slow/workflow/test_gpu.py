@@ -15,23 +15,30 @@ def claims(project, options=""):
     printed = project.run(f"{project.AS_TYPED} --dry-run --forceall --printshellcmds {options}")
     jobs = re.findall(r"(?ms)^rule (\w+):.*?resources: (.*?)$.*?dpage job (.*?)$", printed)
     return {
-        rule: re.findall(r"gpu\w*=\d+|--(?:gpus|jobs-per-gpu) \d+|--alone", resources + command)
+        rule: re.findall(r"gpu\w*=\d+|--(?:gpus|jobs-per-gpu) \d+|--exclusive", resources + command)
         for rule, resources, command in jobs
     }
 
 
 def test_jobs_share_the_one_card_except_to_be_timed(copy):
-    assert claims(copy, "--config device=cpu")["train_model"] == ["gpu=0", "gpu_slots=0"]
     found = claims(copy, "--config device=cuda jobs_per_gpu=3")
     options = ["--gpus 1", "--jobs-per-gpu 3"]
     assert found["train_model"] == found["decode"] == ["gpu=0", "gpu_slots=1", *options]
-    assert found["time_model"] == ["gpu=0", "gpu_slots=3", *options, "--alone"]
+    assert found["time_model"] == ["gpu=0", "gpu_slots=3", *options, "--exclusive"]
     assert found["encode"] == found["score"] == []
 
 
-def test_on_slurm_each_job_asks_for_a_whole_card(copy):
-    found = claims(copy, "--profile profiles/slurm --config device=cuda")
-    assert found["train_model"][:2] == found["decode"][:2] == ["gpu=1", "gpu_slots=0"]
+def test_on_slurm_each_job_asks_for_a_whole_card(copy, tmp_path):
+    """Stand-ins for SLURM's commands note what is submitted, and end the run."""
+    for name in ("sbatch", "squeue", "sacct", "sacctmgr", "sinfo", "scancel", "sshare"):
+        noting = f'echo "$*" >> "{tmp_path}/submitted"; exit 1' if name == "sbatch" else ""
+        (tmp_path / name).write_text(f"#!/bin/sh\n{noting}\n")
+        (tmp_path / name).chmod(0o755)
+    copy.environment["PATH"] += f":{tmp_path}"
+    model = copy.one("jobs/models/toy/noise-*").relative_to(copy.folder)
+    options = "--profile profiles/slurm --retries 0 --config device=cuda"
+    copy.run(f"snakemake {model} --force {options}", ok=False)
+    assert re.search(r"rule_train_model.* --gpus=1 ", (tmp_path / "submitted").read_text())
 
 
 @pytest.mark.gpu

@@ -31,6 +31,9 @@ def test_the_command_as_typed_makes_everything_once(finished):
     assert finished.first["train_model"] == 5
     finished.assert_complete()
     assert "toy" in (finished.folder / "results/smoke/tables/table01.md").read_text()
+    with finished.one("results/smoke/tables/evidence.csv").open() as file:
+        (row,) = (row for row in csv.DictReader(file) if row["system"] == "D-PAGE-2")
+    assert row["agreement"]  # which needs the score's input `alone`
     assert "Nothing to be done" in finished.run(finished.STOCK)
     assert "dpage: warning" not in finished.output
 
@@ -38,7 +41,7 @@ def test_the_command_as_typed_makes_everything_once(finished):
 def test_jobs_and_targets_have_manifests_logs_and_benchmarks(finished):
     model = json.loads(finished.one("jobs/models/toy/noise-*/manifest.json").read_text())
     assert model["settings"]["epochs"] == 2 and "weights.safetensors" in model["files"]
-    assert [name.split("/")[0] for name in model["inputs"]] == ["data"]
+    assert [name.split("/")[0] for name in model["inputs"]] == ["data", "encoded"]
     assert model["libraries"]["torch"] and model["hardware"]["processor"]
     results = json.loads(finished.one("results/smoke/manifest.json").read_text())
     assert results["settings"]["sizes.real.epochs"] == 2
@@ -106,7 +109,7 @@ def test_file_times_never_matter(copy, finished):
         os.utime(path, (1e9 - age, 1e9 - age))
     assert not copy.jobs()
     forced = copy.jobs(f"{copy.AS_TYPED} --dry-run --forcerun train_model")
-    assert forced == {rule: n for rule, n in finished.first.items() if rule != "split_corpus"}
+    assert finished.first - forced == {"split_corpus": 1, "score": 1}  # Copy's, which has no model
 
 
 def test_a_model_that_is_forced_or_deleted_is_trained_and_what_follows_it_runs(copy):

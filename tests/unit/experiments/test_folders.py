@@ -256,6 +256,7 @@ def test_a_users_file_that_is_edited_after_planning_is_refused(planned, monkeypa
     ("inputs", "settings", "device", "message"),
     [
         ({}, {}, "cpu", "missing a required argument: 'pairs'"),
+        ({"pairs": [Path(), Path()]}, {}, "cpu", "--pairs takes one folder, not 2"),
         ({"pairs": [Path("nowhere")]}, {}, "cpu", "nowhere: no such folder"),
         ({"pairs": [Path()]}, {"epoch": 1}, "cpu", "unknown key epoch; did you mean epochs"),
         ({"pairs": [Path()]}, {}, "cuda", "no GPU"),

@@ -11,6 +11,8 @@ from dpage.config.settings import FOR_USERS, PLUS, Training
 from dpage.experiments.explain import explain
 from dpage.experiments.paper import planner, stages
 from dpage.experiments.paper.estimate import estimate
+from dpage.experiments.paper.identity import Identity
+from dpage.experiments.paper.systems import System, seq2seq
 from dpage.experiments.plan import load_plan
 from dpage.rewriting import checked
 
@@ -215,3 +217,10 @@ def test_the_estimate_of_time_follows_the_arithmetic(planned, monkeypatch):
 
     assert hours(epochs=10) == pytest.approx(5 * hours(epochs=2), rel=0.1)
     assert hours(vocabulary=1000) < hours() / 2
+
+
+def test_a_baselines_search_holds_all_that_it_picks(planned):
+    system = System(
+        Identity("Mine", 3), seq2seq(2), [(0, 0), (0, 2)], decoding={"search": "sample"}
+    )
+    assert planner.Planner.of(planned().params, "toy").decode(system, 1).settings["best"] == 3

@@ -43,6 +43,11 @@ class System:
     edit: Edit | None = None  # changes the outputs before they are scored
     files: tuple[str, ...] = ()  # of an outside system: each decoder's outputs
 
+    def __post_init__(self) -> None:
+        """The search always holds what is picked from it."""
+        for name, picked in zip(("decoders", "best"), zip(*self.picks, strict=True), strict=True):
+            object.__setattr__(self, name, max(getattr(self, name), max(picked) + 1))
+
     @property
     def name(self) -> str:
         return self.identity.name

@@ -16,6 +16,8 @@ from dpage.rewriting.distinct import distinct_outputs, separate_outputs
 
 CHUNK = 8192
 
+_encode = json.JSONEncoder(check_circular=False).encode
+
 
 def decode(
     out: Path,
@@ -45,7 +47,7 @@ def write_outputs(
         for start in tqdm(range(0, len(texts), CHUNK), "decoding", disable=None, delay=2):
             chunk = texts[start : start + CHUNK]
             records = _records(model, chunk, settings, decoders, best, separately)
-            file.writelines(f"{json.dumps(record)}\n" for record in records)
+            file.writelines(f"{_encode(record)}\n" for record in records)
 
 
 def _records(
