@@ -48,7 +48,8 @@ _QUOTATIONS = [
 # The conversions of C's printf, and Python's {}: a program fills these by their order.
 _PRINTF = regex.compile(
     r"%%(*SKIP)(*FAIL)|(?:(?<!\d)|(?=%[sd]\b))%[-+#0']{0,5}+(?:\d++|\*)?(?:\.(?:\d*+\*?))?"
-    r"(?:hh|ll|I64|I32|[hljztLq])?(?:(?P<number>[diouxXeEfFgGaA])|[cCsSpn@])(?P<unit>\w*+)"
+    r"(?:hh|ll|(?:I|wf?)\d\d?|DD|[hljztLqHD])?"
+    r"(?:(?P<number>[diouxXbBeEfFgGaA])|[cCsSpnm@])(?P<unit>\w*+)"
 )
 _CONVERSIONS = [
     _PRINTF,

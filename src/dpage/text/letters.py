@@ -8,9 +8,10 @@ import regex
 from dpage.text.markdown import Line
 
 _NAME = r"\p{Lu}[\w'’.-]*+(?:,? (?:(?:and|&|de|van|von|der|da|di|al) )?\p{Lu}[\w'’.-]*+){0,4}+"
+_EVERYONE = r"there|all|team|everyone|everybody|folks|guys"
 _GREETING = regex.compile(
     r"(?i:dear|hi|hello|hey|greetings|good (?:morning|afternoon|evening)|to whom it may)"
-    rf"(?:(?: [\w'’.-]++){{0,5}}[,:]|(?:,? (?:{_NAME}|there|all|team|everyone))?[,:!.]?)"
+    rf"(?:(?: [\w'’.-]++){{0,5}}[,:]|(?:,? (?:{_NAME}|{_EVERYONE}))?[,:!.]?)"
 )
 _SIGN_OFF = regex.compile(
     r"(?i)(?:(?:many|kind|kindest|warm|best|with|all|the|yours|thanks|and) ){0,4}"
@@ -18,7 +19,10 @@ _SIGN_OFF = regex.compile(
     r"(?:(?: \w++){0,4},|(?: again| a lot| in advance)?[!.]?)"
 )
 _FEW_WORDS_AND_A_COMMA = regex.compile(r"(?:\S++ ){0,2}\S+,")
-_HEADER = regex.compile(r"(?:From|To|Cc|Bcc|Subject|Date|Sent|Reply-To): |On .{,150} wrote:$")
+_HEADER = regex.compile(
+    r"(?:From|To|Cc|Bcc|Subject|Date|Sent|Reply-To): |On .{,150} wrote:$"
+    r"|Sent from my \w++(?: \p{Lu}\w*+)?$"
+)
 _ONLY_A_NAME = regex.compile(rf"[-–—~]{{0,2}} ?{_NAME},?")
 _SENTENCE = regex.compile(r"(?:\S++ ++){8}|(?:\S++ ++){2,}+\p{Ll}++[.?!:]$|P\.?S")
 

@@ -11,6 +11,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 MATH_LINES = 200  # how far the end of a formula is looked for
+RAW_HTML_LINES = 200  # and the end of a <pre> or <script> inside other HTML
 
 # The parser would drop the first four, or end a line at them, and then number lines differently.
 # Text that was copied from a web page may have a no-break space after the marker of a list.
@@ -20,6 +21,7 @@ _MATH = regex.compile(r"\$\$(?:\s*$|(?!\$).*(?:[\\=^_]|\$\$\s*$))|\\\[\s*$|\\beg
 _MATH_END = {"$$": "$$", "\\[": "\\]", "\\b": "\\end{"}  # by the first two characters of its start
 _RAW_HTML = regex.compile(r"(?i)<(?:(?:pre|script|style|textarea|h[1-6])\b|[!?])")
 _RAW_HTML_END = regex.compile(r"(?i)</(pre|script|style|textarea)>")
+_RAW_HTML_TAG = regex.compile(r"(?i)<(?P<closes>/)?(?P<name>pre|script|style|textarea)(?![\w-])")
 # To CommonMark these are paragraphs: a lone row of a table, and the directives of other dialects.
 _NOT_PROSE = regex.compile(r"\|.*\|$|(?:\.\.|!!!|\?\?\?) |:::")
 _ALIGNED = regex.compile(r"[^\s.?!](?: {3,}+|\t)\S")  # columns that are set out with spaces
@@ -184,9 +186,30 @@ def _math(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if state.env["separate"] and not _RAW_HTML.match(_line_text(state, start)):
+    text = _line_text(state, start)
+    if state.env["separate"] and not _RAW_HTML.match(text):
         return False
-    return rules_block.html_block(state, start, end, silent)
+    found = rules_block.html_block(state, start, end, silent)
+    if found and not silent and not text.startswith("<!--"):
+        _read_to_closing_tag(state, start, end)
+    return found
+
+
+def _read_to_closing_tag(state: StateBlock, start: int, end: int) -> None:
+    """CommonMark ends a <div> at a blank line, even in the middle of a <pre> that it holds."""
+    tag = None
+    for line in range(start, min(end, state.line + RAW_HTML_LINES)):
+        if line >= state.line and not tag:
+            return
+        for found in _RAW_HTML_TAG.finditer(_line_text(state, line)):
+            if not found["closes"]:
+                tag = tag or found["name"].lower()
+            elif found["name"].lower() == tag:
+                tag = None
+        if line >= state.line and not tag:
+            state.line = line + 1
+            state.tokens[-1].map = [start, state.line]
+            return
 
 
 def _code(state: StateBlock, start: int, end: int, silent: bool) -> bool:

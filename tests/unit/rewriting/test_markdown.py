@@ -90,6 +90,20 @@ def test_each_line_of_prose_stays_in_its_place(text):
     assert all(seen.count("bought") <= 1 for seen in model.model.seen)
 
 
+@pytest.mark.parametrize("tag", ["pre", "script", "STYLE"])
+def test_code_inside_other_html_is_untouched_across_blank_lines(tag):
+    block = f"<div><{tag} id=a>\nx\n\nWe bought it.\n\nWe bought it.\n\n</{tag}></div>"
+    assert rewritten(f"{block}\n\nWe bought cups.\n") == f"{block}\n\nWe got cups.\n"
+    unclosed = f"<div><{tag}>\n\nWe bought cups.\n"
+    assert rewritten(unclosed) == unclosed.replace("bought", "got")
+
+
+def test_an_informal_greeting_and_the_footer_of_a_phone_never_reach_the_model():
+    model = model_that()
+    one(model, "Hey folks\nWe bought cups.\n\nSent from my iPhone\n")
+    assert model.model.seen == ["We bought cups."]
+
+
 @pytest.mark.parametrize("sign_off", ["Thanks,\n", "Best regards,\n\n", "Much obliged,\n"])
 def test_a_greeting_and_a_signature_never_reach_the_model(sign_off):
     text = f"Hi Ann,\nWe bought cups.\n\n{sign_off}Tom\n"
