@@ -89,7 +89,7 @@ rule publish:
         ),
         expand("results/{{preset}}/figures/figure{n}.{ext}", n=[1, 2], ext=["png", "pdf"]),
         "results/{preset}/report.html",
-        "results/{preset}/manifest.json",
+        update("results/{preset}/manifest.json"),  # which lists the files that are replaced
         temp(touch(study.requests + "/{preset}/all")),
     wildcard_constraints:
         preset=re.escape(study.params.preset),
@@ -103,7 +103,7 @@ rule publish_target:
     input:
         study.to_publish,
     output:
-        "results/{preset}/{target}/manifest.json",
+        update("results/{preset}/{target}/manifest.json"),
         temp(touch(study.requests + "/{preset}/{target}")),
     wildcard_constraints:
         preset=re.escape(study.params.preset),

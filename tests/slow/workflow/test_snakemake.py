@@ -165,6 +165,11 @@ def test_tables_that_are_deleted_edited_or_put_back_by_git_are_written_again(cop
     copy.run("git checkout results")
     assert copy.jobs() == {"publish": 1}
     assert "scoring.resamples 200 -> 7" in copy.output
+    manifest = json.loads((path := copy.one("results/smoke/manifest.json")).read_text())
+    manifest["files"]["tables/retired.csv"] = "a checksum"
+    path.write_text(json.dumps(manifest))
+    (retired := path.parent / "tables/retired.csv").touch()
+    assert copy.jobs(copy.AS_TYPED) == {"publish": 1} and not retired.exists()
 
 
 def test_after_sigkill_the_same_command_finishes_an_ablation(copy):
