@@ -8,6 +8,7 @@ import regex
 
 from dpage.rewriting.sentences import sentence_starts
 from dpage.rewriting.spans import SpanFinder
+from dpage.text.conventions import is_question
 from dpage.text.markdown import can_start_a_line, is_one_paragraph
 from dpage.text.words import FUNCTION_WORDS, UNSPACED
 
@@ -138,7 +139,8 @@ def _continues(row: Row, after: Row) -> bool:
     if after.text[0].islower():
         return not _OPENS_A_REQUEST.match(after.text)
     is_name = after.text.split()[0].lower() not in FUNCTION_WORDS
-    return is_name and row.width > WIDE and _dangles(row.text)
+    is_cut = row.width > WIDE or not is_question(row.text)  # "What is it for" may be whole
+    return is_name and is_cut and _dangles(row.text)
 
 
 class Layout(NamedTuple):

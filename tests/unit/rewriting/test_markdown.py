@@ -185,7 +185,12 @@ def test_a_model_cannot_add_markup(new):
 
 @pytest.mark.parametrize("checked", [False, True])
 @pytest.mark.parametrize(
-    "text", [WRAPPED[0], WRAPPED[0].replace("the\n", "this old brown box and\n")]
+    "text",
+    [
+        WRAPPED[0],
+        WRAPPED[0].replace("the\n", "this old brown box and\n"),
+        "We moved the meeting to\nMonday because Ann is away.",
+    ],
 )
 def test_a_file_of_wrapped_paragraphs_is_not_taken_for_a_text_a_line(text, checked):
     lines, model = ["# Title", "", *text.split("\n")], model_that(checked=checked)
@@ -200,6 +205,7 @@ def test_a_file_of_wrapped_paragraphs_is_not_taken_for_a_text_a_line(text, check
         "we bought cups\nwhat have you bought it for\nthey bought hats",
         "I bought a card and would like to know where it is\nwhere is the one I bought?",
         "We bought cups\nthey bought hats.\n<div>We bought it.</div>\n    We bought maps.",
+        "What have you bought it for\nAnn bought hats.",
         "bought by the\nthat we bought and\nbought in a",
     ],
 )
