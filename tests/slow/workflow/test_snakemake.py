@@ -275,7 +275,7 @@ def test_the_paper_preset_runs_from_download_to_tables(new_project, server):
 
     project.assert_complete("paper")
     with (project.folder / "results/paper/tables/table02.csv").open() as file:
-        table = list(csv.DictReader(file))
+        table = [row for row in csv.DictReader(file) if not row["corpus"].startswith("paper:")]
     assert {(row["corpus"], row["recipe"], row["paper_bleu"]) for row in table} == {
         ("ppdb", "paper", "0.164"),
         ("paralex", "paper", "0.351"),

@@ -139,6 +139,7 @@ def test_damaged_meteor(prepared, write, name, content, message):
         prepared(Meteor(path=str(write(name, content)), sha256=None))
 
 
+@pytest.mark.slow
 def test_pip_fetches_a_wheel_once_or_says_where_to_put_it(write, tmp_path, monkeypatch):
     info = {
         "a_b-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: a-b\nVersion: 1\n",

@@ -2,6 +2,8 @@ import csv
 import json
 from pathlib import Path
 
+import pytest
+
 from dpage.experiments.english import corpus, corrections, judge_examples, scoring_steps
 from dpage.experiments.english.scores import Outputs, Readings
 from dpage.experiments.english.tables import of_prose, with_spans
@@ -11,6 +13,7 @@ from dpage.text.words import wording
 FOLDER = Path(__file__).parents[3] / "workflow/english"
 
 
+@pytest.mark.slow
 def test_no_test_text_is_trained_on():
     names = (corpus.TEST, corpus.SPANS, corpus.PROSE)
     tried = {row[1] for name in names for row in corpus.rows(FOLDER / name)}

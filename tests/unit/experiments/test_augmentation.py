@@ -33,6 +33,7 @@ def table(path):
     return list(csv.DictReader(Path(path).read_text().splitlines()))
 
 
+@pytest.mark.slow
 def test_the_target_rewrites_each_text_once_and_adds_equally(section, planned, monkeypatch):
     model = scripted(checked=True)
     monkeypatch.setattr(steps, "load", lambda _: model)

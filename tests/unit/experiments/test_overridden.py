@@ -113,6 +113,7 @@ def other_values(key, value):
     return [not value] if isinstance(value, bool) else [value + 2, value + 0.1, value + 4]
 
 
+@pytest.mark.slow
 def test_changing_any_leaf_that_smoke_uses_changes_the_plan(planned):
     plan = planned(recipes={"fast": {"tied": False}})  # so that each width may change alone
 

@@ -141,6 +141,7 @@ def test_changed_words_are_marked():
     assert changes("i am pleased to", "am very happy to") == expected
 
 
+@pytest.mark.slow
 def test_the_same_numbers_give_the_same_bytes(measured, results, written):
     out = written(measured, "comparison", figures)
     assert (out / "section.html").read_text("utf-8").count("<figure ") == 6
@@ -219,6 +220,7 @@ def test_the_processor_is_in_a_figures_caption_and_no_title_is_drawn(fake):
         assert "Imagined" in caption(study)[1] or stem == "figure1"
 
 
+@pytest.mark.slow
 def test_reports_start_without_torch():
     modules = "dpage.experiments.paper.steps.page, dpage.experiments.workflow"
     code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
