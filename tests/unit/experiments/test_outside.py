@@ -1,5 +1,7 @@
 """Planning for given splits, outside systems, paired tests and BERTScore."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -75,3 +77,11 @@ def test_a_resumed_training_has_each_epoch_once_in_its_curve():
     resumed(epochs)
     curve = Path("logs/training/toy/model/plots/metrics/valid_loss.tsv")
     assert curve.read_text().split() == ["step", "valid_loss", "1", "7", "2", "6", "3", "5"]
+
+
+@pytest.mark.slow
+def test_a_repository_with_no_commit_costs_the_curve_and_not_the_training(caplog):
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run([sys.executable, "-m", "dvc", "init", "-q"], check=True)
+    LiveCurves(Path("scratch/models/toy/model"))([{"epoch": 1, "train_loss": 2, "valid_loss": 1}])
+    assert "no training curves, since DVCLive says: Empty git repo" in caplog.text

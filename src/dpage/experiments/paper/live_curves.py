@@ -1,8 +1,11 @@
 """A training's losses, logged with DVCLive after each epoch for `dvc plots`."""
 
+import logging
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+log = logging.getLogger(__name__)
 
 # DVC deletes what dvc.lock lacks from the folders that it owns, and it does not own logs/.
 CURVES = Path("logs/training")
@@ -16,7 +19,7 @@ class LiveCurves:
         self._folder, self._logged = CURVES.joinpath(*job.parts[-2:]), 0
 
     def __call__(self, epochs: list[dict[str, Any]]) -> None:
-        if not Path(".dvc").is_dir():  # DVCLive would run `dvc init` unasked
+        if not self._live:
             return
         # No `next_step` or `end`: they signal to DVC and use git, and many jobs run side by side.
         for epoch in epochs[self._logged :]:
@@ -27,6 +30,12 @@ class LiveCurves:
 
     @cached_property
     def _live(self) -> Any:
+        if not Path(".dvc").is_dir():  # DVCLive would run `dvc init` unasked
+            return None
         from dvclive.live import Live  # it takes a second, so it waits for the first epoch's end
 
-        return Live(str(self._folder), save_dvc_exp=False, dvcyaml=None)
+        try:
+            return Live(str(self._folder), save_dvc_exp=False, dvcyaml=None)
+        except Exception as error:  # git and DVC raise their own kinds, and none may end a training
+            log.warning("dpage: warning: no training curves, since DVCLive says: %s", error)
+            return None
