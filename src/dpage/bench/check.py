@@ -83,7 +83,7 @@ def _shown(figure: Figure) -> str:
 @contextmanager
 def _scratch() -> Iterator[Path]:
     """A folder that is also the cache of converted models, with the logs of training hushed."""
-    loggers = [logging.getLogger(f"dpage.{name}") for name in ("training", "backbones")]
+    loggers = [logging.getLogger(f"dpage.{name}") for name in ("training", "models")]
     levels = [logger.level for logger in loggers]
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, DPAGE_CACHE=folder):
         try:
