@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import platformdirs
-
+from dpage.cache import cache_folder
 from dpage.errors import DpageError
 from dpage.files import atomic, checksum, write_bytes
 
@@ -44,5 +43,4 @@ def replacing(out: Path, overwrite: bool) -> Iterator[Path]:
 
 def _receipt(out: Path) -> Path:
     """Where the checksum of what was written is kept: in the cache, not among the user's files."""
-    cache = Path(os.environ.get("DPAGE_CACHE") or platformdirs.user_cache_path("dpage"))
-    return cache / "augmented" / hashlib.sha256(os.fsencode(out)).hexdigest()
+    return cache_folder() / "augmented" / hashlib.sha256(os.fsencode(out)).hexdigest()

@@ -15,9 +15,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import ctranslate2
-import platformdirs
 from filelock import FileLock
 
+from dpage.cache import cache_folder
 from dpage.errors import DpageError
 from dpage.files import checksum, write_json, writing
 
@@ -35,7 +35,7 @@ def converted(base: str, revision: str, adapter: bytes, save_plain: Callable[[Pa
     """
     facts = f"{REVISION} {ctranslate2.__version__.split('.')[0]} {revision}"
     digest = hashlib.sha256(facts.encode() + adapter).hexdigest()[:16]
-    cache = Path(os.environ.get("DPAGE_CACHE") or platformdirs.user_cache_path("dpage"))
+    cache = cache_folder()
     folder = cache / f"{Path(base).name}-{digest}"
     if not _is_intact(folder):
         cache.mkdir(parents=True, exist_ok=True)
