@@ -29,12 +29,14 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
         corrections: {learning_rate: 0.0003, batch: 600}  # the second round; null leaves it out
-        judge: {base: cross-encoder/nli-MiniLM2-L6-H768, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
-        spoilt: 1000
-        mined: 700
+        typed: {learning_rate: 0.0003, batch: 400, boldness: 1.5}  # the third, likewise
+        judge: {base: cross-encoder/nli-deberta-v3-base, rank: 16, learning_rate: 0.0005, epochs: 1}
+        spoilt: 500
+        mined: 200
         tatoeba:  # `path` names a local copy
           - {url: "https://www.manythings.org/anki/fra-eng.zip", path: null}
           - {url: "https://www.manythings.org/anki/spa-eng.zip", path: null}
+        test: null  # unseen texts of your own to score on, in the format of test.tsv
       pretrained:  # `snakemake pretrained`; docs/pretrained.md says how to get the files
         train: data/quora/train.tsv.gz
         test: data/quora/test.tsv.gz

@@ -17,3 +17,4 @@ set-resources:      # add slurm_partition to each of these if the GPUs have one 
   time_model: {mem_mb: 16000}
   curve: {runtime: 120}
   recover: {runtime: 60}
+  bertscore: {runtime: 120}

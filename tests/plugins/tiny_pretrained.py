@@ -69,25 +69,29 @@ def tiny_t5(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_roberta(tmp_path_factory):
+def tiny_deberta(tmp_path_factory):
     import transformers
 
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
-    sizes |= {"num_hidden_layers": 1, "max_position_embeddings": 514, "initializer_range": 0.2}
+    sizes |= {"num_hidden_layers": 3, "pooler_hidden_size": 16, "initializer_range": 0.3}
+    v3 = {"relative_attention": True, "pos_att_type": ["p2c", "c2p"], "position_buckets": 16}
+    v3 |= {"share_att_key": True, "norm_rel_ebd": "layer_norm", "position_biased_input": False}
     classes = dict(enumerate(["contradiction", "entailment", "neutral"]))
     labels = {"id2label": classes, "label2id": {name: index for index, name in classes.items()}}
-    config = transformers.RobertaConfig(vocab_size=300, type_vocab_size=1, **sizes, **labels)
-    return save(
-        tmp_path_factory.mktemp("roberta"),
-        lambda: transformers.RobertaForSequenceClassification(config),
-        ["<s>", "<pad>", "</s>", "<unk>"],
+    config = transformers.DebertaV2Config(vocab_size=300, **sizes, **v3, **labels)
+    folder = tmp_path_factory.mktemp("deberta")
+    save(
+        folder,
+        lambda: transformers.DebertaV2ForSequenceClassification(config),
+        ["<pad>", "<s>", "</s>", "<unk>"],
         "<s> $A </s>",
-        "<s> $A </s> </s> $B </s>",
+        "<s> $A </s> $B </s>",
     )
+    return folder
 
 
 @pytest.fixture(scope="session")
-def tiny_judge(tmp_path_factory, tiny_roberta):
+def tiny_judge(tmp_path_factory, tiny_deberta):
     """It has learnt that a rewrite must not speak of maps."""
     from dpage.experiments.english.judge_training import train_judge
 
@@ -97,7 +101,7 @@ def tiny_judge(tmp_path_factory, tiny_roberta):
         for who in ("we", "you", "they")
         for thing in ("cups", "maps")
     ]
-    train_judge(examples, examples, folder, base=tiny_roberta, epochs=30, learning_rate=0.02)
+    train_judge(examples, examples, folder, base=str(tiny_deberta), epochs=30, learning_rate=0.02)
     return folder
 
 

@@ -41,7 +41,7 @@ rule english_model:
 
 
 rule english_corrections:
-    """Train that model further, on corrections of its own rewrites."""
+    """Train a model further, on one file of good and faulty rewrites."""
     input:
         model=study.input("model"),
         files=study.files,
@@ -109,6 +109,7 @@ rule english_report:
     """Write the tables, and the rewrites that have yet to be labelled."""
     input:
         outputs=study.input("outputs"),
+        tempting=study.input("tempting"),
         spans=study.input("spans"),
         prose=study.input("prose"),
         files=study.files,
@@ -120,9 +121,9 @@ rule english_report:
         settings=study.settings,
     threads: study.cores
     shell:
-        "dpage job english_report --outputs {input.outputs:q} --spans {input.spans:q} "
-        "--prose {input.prose:q} --settings {params.settings:q} --out {output:q} "
-        "|& tee -a {log:q} >&2"
+        "dpage job english_report --outputs {input.outputs:q} --tempting {input.tempting:q} "
+        "--spans {input.spans:q} --prose {input.prose:q} --settings {params.settings:q} "
+        "--out {output:q} |& tee -a {log:q} >&2"
 
 
 rule english:

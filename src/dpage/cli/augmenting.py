@@ -39,7 +39,7 @@ def augment(
         str | None, Option(metavar="COLUMN", help="Drop rewrites nearer to another label.")
     ] = None,
     patterns: Annotated[str | None, Option(metavar="1,3", help="Only these.")] = None,
-    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
+    beam: Annotated[int | None, Option(help="The widest beam; 5 by default.")] = None,
     min_meaning: Annotated[float | None, Option(metavar="X", help="As for paraphrase.")] = None,
     protect: Protect = None,
     protect_file: ProtectFile = None,

@@ -42,7 +42,7 @@ def paraphrase(
     patterns: Annotated[
         str | None, Option(metavar="1,3", help="Only these, by number or name.")
     ] = None,
-    beam: Annotated[int | None, Option(help="The beam's width; 5 by default.")] = None,
+    beam: Annotated[int | None, Option(help="The widest beam; 5 by default.")] = None,
     distinct: Annotated[
         bool | None, Option(help="Differ from each other and from the source; yes by default.")
     ] = None,

@@ -4,7 +4,6 @@ import logging
 import os
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -99,7 +98,3 @@ def require_working_gpu() -> None:
 
     if fault := gpu_fault(torch.device("cuda")):
         raise DpageError(f"params.yaml: device is cuda, but {fault}")
-
-
-def processors() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

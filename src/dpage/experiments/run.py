@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Any, get_origin
 
 from filelock import FileLock
+from threadpoolctl import threadpool_limits
 
 from dpage.errors import DpageError
 from dpage.experiments import folders
@@ -82,6 +83,7 @@ def _can_resume(work: Path, read: dict[str, str]) -> bool:
 def _on_device(device: str, threads: int, share: Share) -> Iterator[None]:
     # torch reads this when it is imported, which is why the stage is imported only later.
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+    threadpool_limits(threads, "blas")  # numpy is loaded already, and has read those variables
     if gpus := gpus_for(device):
         import_module("torch")  # which takes seconds, and does not yet look for a card
     with shared_gpu(gpus, share, folders.SCRATCH) as gpu:

@@ -12,13 +12,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from joblib import cpu_count
 from snakemake.io import IOFile, ancient
 
 from dpage.errors import DpageError
 from dpage.experiments import dvc
 from dpage.experiments.experiment import MAIN
 from dpage.experiments.folders import SCRATCH, clear_scratch
-from dpage.experiments.gpus import processors, visible_gpus
+from dpage.experiments.gpus import visible_gpus
 from dpage.experiments.jobs import Job, jobs_in, with_upstream
 from dpage.experiments.paper.lookup import Lookup
 from dpage.experiments.paper.stages import TIME
@@ -94,7 +95,7 @@ class Study:
             return self.params.threads  # a cluster counts its own processors
         if self._job(wildcards).stage is TIME and not self._on_gpu:
             return int(self._workflow.cores)
-        return self.params.threads * math.ceil(int(self._workflow.cores) / processors())
+        return self.params.threads * math.ceil(int(self._workflow.cores) / cpu_count())
 
     def gpus(self, wildcards: Wildcards) -> int:
         """On a cluster, a job asks for a whole card."""

@@ -90,7 +90,15 @@ class Paraphraser:
                 self._warned.add(warning)
                 log.warning("dpage: warning: %s", warning)
         whole, by_sentence = (
-            Rewriter(self._normalised, self.check, numbers, settings, self._english_only, sentences)
+            Rewriter(
+                self._normalised,
+                self.check,
+                numbers,
+                settings,
+                self._english_only,
+                sentences,
+                self.names,
+            )
             for sentences in (False, True)
         )
         return Request(whole, by_sentence, chunk or (CHECKED_CHUNK if self.check else CHUNK))

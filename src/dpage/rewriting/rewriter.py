@@ -1,5 +1,6 @@
 """Rewriting a batch of texts, each as one piece, under one request's patterns and settings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dpage.config.rewriting import Rewriting
@@ -14,6 +15,7 @@ from dpage.rewriting.protection import ProtectedGenerator
 from dpage.rewriting.rewrites import Rewrites
 from dpage.rewriting.sentences import SentenceGenerator
 from dpage.rewriting.spans import ADDRESSES, SpanFinder, as_read, unlabelled
+from dpage.text.edits import SWAPS_WORDS
 from dpage.text.escapes import Escapes
 from dpage.text.language import other_language
 
@@ -34,12 +36,14 @@ class Rewriter:
         settings: Rewriting,
         english_only: bool = False,
         sentences: bool = False,
+        names: Sequence[str] = (),
     ) -> None:
         """`numbers` are the patterns, from 1. `sentences` says that the texts are a document's."""
         self.check, self.numbers, self.settings = check, numbers, settings
         self.english_only, self.sentences = english_only, sentences
         self.conventions = model.conventions
         self.decoders = decoders_of(numbers, model.settings.model)
+        self.swapping = [k for k, name in enumerate(names) if name.startswith(SWAPS_WORDS)]
         # Without `distinct` a user gets the model's own outputs, and only the help asked for.
         self.checks = check is not None and settings.distinct
         self.spans = SpanFinder(
@@ -96,7 +100,9 @@ class Rewriter:
     def _checked(self, texts: list[str]) -> list[Rewrites]:
         assert self.check
         unique, results = list(dict.fromkeys(texts)), {}
-        found = checked_outputs(self.model, self.check, unique, self.decoders, self.settings)
+        found = checked_outputs(
+            self.model, self.check, unique, self.decoders, self.settings, self.swapping
+        )
         for text, result in zip(unique, found, strict=True):
             if isinstance(result, str):
                 results[text] = self.left_alone(text, result)

@@ -22,9 +22,10 @@ class Edits(NamedTuple):
     length: float  # the log of the ratio of the lengths
 
 
+SWAPS_WORDS = "swaps words"
 # A typical pair of each kind. The first K are where the rule `measured` starts its K patterns.
 KINDS = {
-    "swaps words": Edits(0.3, 0.0, 0.0),
+    SWAPS_WORDS: Edits(0.3, 0.0, 0.0),
     "reorders": Edits(0.12, 0.45, 0.05),
     "shortens": Edits(0.25, 0.1, -0.33),
     "restructures": Edits(0.55, 0.2, 0.28),

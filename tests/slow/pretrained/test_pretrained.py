@@ -20,8 +20,6 @@ from dpage.describe import held_out_summary
 from dpage.models.exporting import export
 from dpage.models.pretrained import hub, lora
 from dpage.models.store import load_backbone, load_model, read_model
-from dpage.rewriting.meaning.judge import Judge
-from dpage.rewriting.meaning.network import JudgeNetwork
 
 STORED = Path(__file__).parents[2] / "stored"
 PAIRS = "we bought cups\twe got cups\nwe bought cups\tcups were bought by we\n"
@@ -114,11 +112,8 @@ def test_a_converted_model_answers_without_torch(learnt, tiny_judge, no_download
     assert subprocess.check_output(command, text=True) == "False\n"
 
 
-def test_loading_prepares_the_judge_too(format_3, tiny_roberta, monkeypatch):
-    monkeypatch.setenv("DPAGE_CACHE", "cache")
-    dpage.load(format_3)
-    made = {path.parent.name.rpartition("-")[0] for path in Path("cache").glob("*/model.bin")}
-    assert made == {"bart", Path(tiny_roberta).name}
+def test_loading_prepares_the_judge_too(format_3):
+    assert "judge" in vars(dpage.load(format_3).check)
 
 
 def test_a_damaged_file_in_the_cache_is_converted_again(format_3, monkeypatch):
@@ -257,9 +252,9 @@ def test_the_folder_is_format_3_and_knows_its_base(tiny_bart, tmp_path, monkeypa
         dpage.train("pairs.tsv", "m", base="base", epochs=1)
 
 
-def test_a_base_or_a_key_of_the_wrong_kind_is_named(tiny_bart, tiny_roberta, pair_file, tmp_path):
-    with pytest.raises(DpageError, match="is a roberta model, but a base must be BART or T5"):
-        dpage.train(pair_file, tmp_path / "m", base=tiny_roberta)
+def test_a_base_or_a_key_of_the_wrong_kind_is_named(tiny_bart, tiny_deberta, pair_file, tmp_path):
+    with pytest.raises(DpageError, match="is a deberta-v2 model, but a base must be BART or T5"):
+        dpage.train(pair_file, tmp_path / "m", base=str(tiny_deberta))
     with pytest.raises(DpageError, match="hidden is a setting of an LSTM"):
         dpage.train(pair_file, tmp_path / "m", base=tiny_bart, hidden=8)
     with pytest.raises(DpageError, match="a Hugging Face model, which has no patterns"):
@@ -272,17 +267,3 @@ def test_offline_a_base_that_is_not_cached_is_named(monkeypatch, tmp_path):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with pytest.raises(DpageError, match=r"facebook/bart-base: .* go online once"):
         hub.locate("facebook/bart-base", "0" * 40)
-
-
-def test_the_judge_in_int8_says_what_it_learnt_in_torch(tiny_judge):
-    pairs = [
-        ("we bought cups", "we got cups"),
-        ("we bought cups", "we got maps"),
-        ("a", "b " * 600),
-    ]
-    good, bad, too_long = Judge(tiny_judge)(pairs)
-    assert good > 0.8 and bad < 0.2 and too_long == 0
-    config = json.loads((tiny_judge / "config.json").read_text())
-    network = JudgeNetwork.stored(config, (tiny_judge / "weights.safetensors").read_bytes())
-    ids = torch.tensor([network.tokenizer.backend_tokenizer.encode(*pairs[0]).ids])
-    assert good == pytest.approx(network(ids, ids >= 0).sigmoid().item(), abs=0.02)

@@ -30,14 +30,16 @@ def own_best(folder):
 
 
 def test_a_correction_mends_its_pattern_and_spares_the_other(first_round, tmp_path, no_download):
-    for name in ("development.tsv", "test.tsv"):
+    for name in ("development.tsv", "test.tsv", "tempting.tsv"):
         (tmp_path / name).write_text("kind\ttext\n")
     (tmp_path / "corrections.tsv").write_text(
         "source\tpattern\trewrite\tlabel\nyou bought maps\t1\tyou got maps\tusable\n"
         f"{SOURCE}\t1\t{RIGHT}\tcorrected\n{SOURCE}\t1\t{WRONG}\tmeaning\n"
         f"{SOURCE}\t2\t{PASSIVE}\tusable\n"
     )
-    training_steps.second_round(tmp_path, str(tmp_path), 1, first_round, {"epochs": 20})
+    training_steps.later_round(
+        tmp_path, str(tmp_path), "corrections.tsv", 1, first_round, {"epochs": 20}
+    )
     assert own_best(first_round / "model") == [WRONG, PASSIVE]
     assert own_best(tmp_path / "model") == [RIGHT, PASSIVE]
     assert read_model(tmp_path / "model").names[0] == "swaps words"

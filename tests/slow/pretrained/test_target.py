@@ -68,7 +68,8 @@ def test_the_systems_get_equal_training_and_twelve_candidates(made):
     assert not any("cups" in path.read_text("utf-8") for path in made["results"].iterdir())
 
 
-def test_the_outputs_are_those_that_a_user_gets(made, no_download):
+def test_the_outputs_are_those_of_a_user_whose_beam_starts_wide(made, no_download, monkeypatch):
+    monkeypatch.setattr("dpage.rewriting.checked.NARROW_BEAM", 3)
     outputs = read(made["outputs", "outputs"], "outputs.json")
     for name, record, options in [
         ("seq2seq", outputs["systems"]["beam"], {}),

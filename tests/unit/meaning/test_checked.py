@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+from improvised import improvised
 
 from dpage import DpageError, Paraphraser
 from dpage.config.settings import RunSettings
@@ -86,3 +87,48 @@ def test_without_distinct_a_pattern_gives_its_own_best_even_the_source():
 def test_an_unknown_pattern_is_refused_with_the_names():
     with pytest.raises(DpageError, match="among 1 to 2, or swaps words, reorders"):
         paraphraser({}, {}).paraphrase([], ["shortens"])
+
+
+def searched(beams, texts=("we bought cups",), names=(), **options):
+    """The rewrites; each search, as its texts, decoders and beam; and what was judged."""
+    model = improvised(lambda text, k: beams[k], len(beams), checked=True, names=names)
+    search, check, searches, judged = model.model.candidates, model.check, [], []
+
+    def candidates(texts, decoders, settings, best):
+        searches.append((len(texts), list(decoders), settings.beam))
+        return search(texts, decoders, settings, best)
+
+    model.model.candidates = candidates
+    model.check = lambda pairs: judged.extend(text for _, text in pairs) or check(pairs)
+    return model.paraphrase(texts, **options)[0], searches, judged
+
+
+def test_the_beam_widens_only_for_a_pattern_with_nothing_and_judging_stops_at_a_pass():
+    easy, hard = ["we got cups", "we took cups"], ["wrong cups", "wrong mugs", "our mugs", "no"]
+    given, searches, judged = searched([easy, hard])
+    assert given == ["we got cups", "our mugs"]
+    assert searches == [(1, [0, 1], 2), (1, [1], 5)]
+    assert judged == ["we got cups", "wrong cups", "wrong mugs", "our mugs"]
+    assert searched([easy, hard], beam=1)[:2] == (["we got cups"], [(1, [0, 1], 1)])
+
+
+def test_a_pattern_that_is_asked_twice_gives_two_rewrites():
+    given, _, _ = searched([["we got cups", "wrong cups", "we took cups"]], patterns=[1, 1])
+    assert given == ["we got cups", "we took cups"]
+
+
+def test_a_mended_typo_is_no_rewrite():
+    beam = ["did you receive it", "did you get it"]
+    assert searched([beam], ["did u recieve it"])[0] == ["did you get it"]
+
+
+def test_swapping_words_takes_a_new_word():
+    beam = ["cups we bought", "we purchased cups"]
+    assert searched([beam], names=["swaps words"])[0] == ["we purchased cups"]
+    assert searched([beam[:1]], names=["reorders"])[0] == ["cups we bought"]
+
+
+def test_no_three_rewrites_share_a_new_opening():
+    ends = ("bought", "taken", "paid for")
+    assert len(searched([[f"cups were {end}"] for end in ends])[0]) == 2
+    assert len(searched([[f"we bought cups {end}"] for end in ends])[0]) == 3

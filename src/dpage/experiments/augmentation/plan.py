@@ -14,7 +14,7 @@ from dpage.rewriting.meaning.check import SHIPPED
 
 DRAWS = Stage("augmentation_draws", "augmentation.steps:draw", "draws", revision=1, phase="prepare")
 REWRITES = Stage(
-    "augmentation_rewrites", "augmentation.steps:rewrite", "drawn-rewrites", revision=2
+    "augmentation_rewrites", "augmentation.steps:rewrite", "drawn-rewrites", revision=3
 )
 SCORES = Stage("augmentation_scores", "augmentation.steps:classify", "accuracies", revision=2)
 REPORT = Stage(

@@ -8,9 +8,10 @@ from dpage.errors import DpageError
 from dpage.text.words import wording
 
 USABLE = "usable"  # the one label of rubric.md that is no fault
-TEST, SPANS, PROSE = "test.tsv", "spans.tsv", "prose.tsv"
-CORRECTIONS = "corrections.tsv"
-HELD_OUT = ("development.tsv", TEST)
+REVERSED = "reversed"
+TEST, TEMPTING, SPANS, PROSE = "test.tsv", "tempting.tsv", "spans.tsv", "prose.tsv"
+CORRECTIONS, TYPED, LABELLED = "corrections.tsv", "typed.tsv", "labelled.tsv"
+HELD_OUT = ("development.tsv", TEST, TEMPTING)
 
 
 def rows(path: Path) -> Iterator[list[str]]:

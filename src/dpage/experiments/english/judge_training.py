@@ -5,20 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from dpage.config.settings import FineTuning
 from dpage.data.arrays import Ints, Pairs, Ragged
+from dpage.experiments.english.judge_network import TrainedDeberta
 from dpage.experiments.english.mistakes import Example
 from dpage.files import write_bytes, write_json
-from dpage.models.device import default_device
+from dpage.models.device import default_device, on_cpu
 from dpage.models.layout import CONFIG, WEIGHTS
 from dpage.models.pretrained import hub
-from dpage.models.pretrained.lora import learnt_weights, speed_up
-from dpage.models.pretrained.tokens import PretrainedTokens
-from dpage.rewriting.meaning.network import JudgeNetwork
+from dpage.rewriting.meaning.judge import tokens_of
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.learner import Learner
 from dpage.training.loop import Loop
@@ -31,13 +31,12 @@ class Classifier:
 
     def __init__(self, settings: FineTuning) -> None:
         self.settings, self.revision = settings, settings.revision or hub.revision_of(settings.base)
+        base = hub.locate(settings.base, self.revision)
         torch.manual_seed(settings.seed)
-        self.network = JudgeNetwork(settings.base, self.revision, settings.rank)
-        self.network.to(default_device())
-        if settings.bf16:
-            speed_up(self.network)
-        self.tokens = PretrainedTokens(self.network.tokenizer.backend_tokenizer)
-        self.words = len(self.network.tokenizer)
+        self.deberta = TrainedDeberta(base, settings.rank, default_device())
+        self.network = nn.ParameterList(self.deberta.adapter.values())
+        self.tokens = tokens_of(base)
+        self.words = self.tokens.tokenizer.get_vocab_size()
 
     def encode(self, examples: Sequence[Example]) -> Pairs:
         ids = [self.tokens.tokenizer.encode(source, rewrite).ids for source, rewrite, _ in examples]
@@ -48,19 +47,23 @@ class Classifier:
     def read(
         self, pairs: Pairs, rows: Ints, shortlist: Ints | None = None
     ) -> Callable[[Tensor], Tensor]:
-        ids, labels = pairs.sources.padded(rows), pairs.targets.padded(rows)
-        real = np.arange(ids.shape[1]) < pairs.sources.lengths[rows, None]
-        device = self.network.verdict.weight.device
-        inputs = (torch.from_numpy(part).to(device) for part in (ids, real))
-        logits = self.network(*inputs)[:, None]
-        truth = torch.from_numpy(labels).to(logits)
+        texts = zip(pairs.sources.padded(rows), pairs.sources.lengths[rows], strict=True)
+        logits = self.deberta([ids[:length].tolist() for ids, length in texts])[:, None]
+        truth = torch.from_numpy(pairs.targets.padded(rows)).to(logits)
         return lambda _: functional.binary_cross_entropy_with_logits(
             logits, truth, reduction="none"
         )
 
+    @torch.no_grad()
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Before any training, they say how surely the first text entails the second."""
+        logits: Tensor = self.deberta([self.tokens.tokenizer.encode(*pair).ids for pair in pairs])
+        return logits.sigmoid().tolist()
+
     def stored(self, pairs: Pairs) -> tuple[dict[str, bytes], dict[str, Any]]:
-        config = {"base": self.settings.base, "revision": self.revision, "rank": self.settings.rank}
-        return {WEIGHTS: learnt_weights(self.network)}, config
+        adapter = on_cpu({name: weight.half() for name, weight in self.deberta.adapter.items()})
+        config = {"base": self.settings.base, "revision": self.revision}
+        return {WEIGHTS: safetensors.torch.save(adapter)}, config
 
 
 def train_judge(

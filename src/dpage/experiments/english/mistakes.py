@@ -1,5 +1,6 @@
 """Spoiling a good rewrite on purpose, so that the judge also meets the mistakes that are rare."""
 
+import re
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -14,6 +15,10 @@ _OPPOSED = """with/without before/after more/less most/least from/to always/some
 _OPPOSITE = {a: b for pair in _OPPOSED.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
 _MISFIT = {"is": "are", "are": "is", "was": "were", "were": "was", "has": "have", "does": "do"}
 _MISFIT |= {"be": "been", "been": "be", "have": "having", "of": "at", "to": "of", "by": "of"}
+_MODALS = {"can": "will", "can't": "won't", "cannot": "will not", "may": "will", "might": "will"}
+_MODALS |= {"must": "can", "should": "will", "will": "might", "won't": "can't", "could": "did"}
+_AUXILIARIES = {"is", "are", "was", "were", "has", "have", "had", "does", "did", "be", "been"}
+_UNDONE = re.compile(r"(?i)(?:un(?!der|til|less|i)|dis(?=[acol])|de(?=act|sel))(?=\w{3})")
 _DETERMINERS = {"the", "a", "an", "my", "your", "our", "their", "his", "her", "its", "this"}
 _OPENERS = {"because", "if", "when", "after", "before", "while", "but", "and", "so", "which"}
 _OPENERS |= {"unless", "until", "since", "although", "for", "in", "on", "at", "with", "from", "by"}
@@ -26,16 +31,17 @@ class Example(NamedTuple):
 
 
 def spoil(rewrite: str, other: str, random: Random) -> str | None:
-    """With one mistake of a random kind, or None if that kind has no place in this text.
+    """With one mistake of a random kind, or None if no kind has a place in this text.
 
     `other` is an unrelated sentence, from which stray words are taken.
     """
     body = rewrite.rstrip(".?!")
     words, spare = body.split(), other.rstrip(".?!").split()
-    spoilt = random.choice(_MISTAKES)(words, spare, random)
-    if not spoilt or spoilt == words:
+    made = {mistake: mistake(words, spare, random) for mistake in _MISTAKES}
+    if not (possible := [one for one, spoilt in made.items() if spoilt and spoilt != words]):
         return None
-    text = " ".join(spoilt).rstrip(",;")
+    (chosen,) = random.choices(possible, [_MISTAKES[one] for one in possible])
+    text = " ".join(made[chosen] or ()).rstrip(",;")
     return text[0].upper() + text[1:] + rewrite[len(body) :]
 
 
@@ -106,7 +112,24 @@ def _scramble(words: Words, spare: Words, random: Random) -> Words | None:
     return words[:start] + words[start : start + 3][::-1] + words[start + 3 :]
 
 
-_MISTAKES = [
-    *[_exchange_roles, _drop_a_clause, _replacing(_OPPOSITE)] * 2,
-    *[_add_a_clause, _change_a_noun, _replacing(_MISFIT), _scramble],
-]
+def _lose_a_prefix(words: Words, spare: Words, random: Random) -> Words:
+    """As from "unlock" to "lock"."""
+    return [word[found.end() :] if (found := _UNDONE.match(word)) else word for word in words]
+
+
+def _drop_a_verb(words: Words, spare: Words, random: Random) -> Words | None:
+    if not (places := _places(words, lambda i: i > 0 and words[i] in _AUXILIARIES)):
+        return None
+    return words[: places[0]] + words[places[0] + 1 :]
+
+
+# Each kind's weight among those that have a place in the text. The rarer ones weigh more.
+_MISTAKES: dict[Callable[[Words, Words, Random], Words | None], int] = {
+    _lose_a_prefix: 30,
+    _replacing(_MODALS): 8,
+    _exchange_roles: 4,
+    _drop_a_verb: 3,
+    _replacing(_OPPOSITE): 2,
+    _drop_a_clause: 2,
+    **dict.fromkeys([_add_a_clause, _change_a_noun, _replacing(_MISFIT), _scramble], 1),
+}

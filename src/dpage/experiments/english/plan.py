@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from dpage.errors import DpageError
-from dpage.experiments.english.corpus import CORRECTIONS, HELD_OUT, PROSE, SPANS, TEST
+from dpage.experiments.english.corpus import (
+    CORRECTIONS,
+    HELD_OUT,
+    LABELLED,
+    PROSE,
+    SPANS,
+    TEMPTING,
+    TEST,
+    TYPED,
+)
 from dpage.experiments.english.settings import English, Params
 from dpage.experiments.experiment import Experiment, Target, Unavailable
 from dpage.experiments.jobs import Job, Stage, checksums
@@ -17,29 +26,31 @@ from dpage.models.store import READY
 from dpage.rewriting.meaning.check import SHIPPED
 
 TRAINING, SCORING = "english.training_steps", "english.scoring_steps"
-PAIRS = Stage("english_pairs", f"{TRAINING}:mine_pairs", "mined", revision=1, phase="prepare")
+PAIRS = Stage("english_pairs", f"{TRAINING}:mine_pairs", "mined", revision=2, phase="prepare")
 MODEL = Stage("english_model", f"{TRAINING}:first_round", "ready-models", revision=1, phase="train")
-SECOND_ROUND = Stage(
-    "english_corrections", f"{TRAINING}:second_round", "corrected-models", revision=1, phase="train"
+LATER_ROUND = Stage(
+    "english_corrections", f"{TRAINING}:later_round", "corrected-models", revision=2, phase="train"
 )
-JUDGE = Stage("english_judge", f"{TRAINING}:judge", "judges", revision=2, phase="train")
-OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=2)
-REPORT = Stage("english_report", f"{SCORING}:report", "ready-results", revision=4)
+JUDGE = Stage("english_judge", f"{TRAINING}:judge", "judges", revision=3, phase="train")
+OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=3)
+REPORT = Stage("english_report", f"{SCORING}:report", "ready-results", revision=5)
 
 
 def plan_english(params: Params, others: object) -> list[Job]:
     english = _section(params)
     folder = Path(english.folder)
-    texts = [*sorted(folder.glob("written/*.tsv")), *(folder / name for name in HELD_OUT)]
+    held_out = [folder / name for name in HELD_OUT]
+    texts = [*sorted(folder.glob("written/*.tsv")), *held_out]
     shared = {"folder": english.folder, "valid": english.valid}
     model = _job(MODEL, texts, **shared, settings=english.model)
-    if english.corrections is not None:
-        marked = [folder / name for name in (CORRECTIONS, *HELD_OUT)]
-        model = _job(SECOND_ROUND, marked, **shared, model=model, settings=english.corrections)
+    for marks, changes in {CORRECTIONS: english.corrections, TYPED: english.typed}.items():
+        if changes is not None:
+            files = [folder / marks, *held_out]
+            model = _job(LATER_ROUND, files, **shared, marks=marks, model=model, settings=changes)
     copies = [path for file in english.tatoeba for path in file.local_files()]
-    files = [one.model_dump() for one in english.tatoeba]
-    mined = _job(PAIRS, copies, count=english.mined, base=english.judge["base"], files=files)
-    judged = [*texts, folder / "labelled.tsv"]
+    archives = [one.model_dump() for one in english.tatoeba]
+    mined = _job(PAIRS, copies, count=english.mined, base=english.judge["base"], files=archives)
+    judged = [*texts, folder / LABELLED, folder / CORRECTIONS]
     judge = _job(
         JUDGE, judged, **shared, spoilt=english.spoilt, mined=mined, settings=english.judge
     )
@@ -67,10 +78,12 @@ def _report(
     target: str, base: str, english: English, shipped: list[Path], **trained: Job | None
 ) -> Job:
     folder = Path(english.folder)
-    shared = {"folder": english.folder, "options": choice_settings(), **trained}
+    test = Path(english.test) if english.test else folder / TEST
+    paths = {"tempting": folder / TEMPTING, "spans": folder / SPANS, "prose": folder / PROSE}
+    shared = {"options": choice_settings(), **trained}
     outputs = {
-        role: _job(OUTPUTS, [folder / name, *shipped], texts=name, **shared)
-        for role, name in {"outputs": TEST, "spans": SPANS, "prose": PROSE}.items()
+        role: _job(OUTPUTS, [path, *shipped], texts=str(path), alone=role == "outputs", **shared)
+        for role, path in ({"outputs": test} | paths).items()
     }
     readings = [folder / "read.tsv", folder / "guessed.tsv"]
     return _job(REPORT, readings, folder=english.folder, target=target, base=base, **outputs)
@@ -82,16 +95,16 @@ def _job(stage: Stage, paths: Iterable[Path], **arguments: Any) -> Job:
         files = checksums(paths)
     except DpageError as error:
         raise Unavailable(f"params.yaml: english: {error}") from None
-    key = arguments | {"content": fingerprint(list(files.values())), "folder": None}
+    key = arguments | {"content": fingerprint(list(files.values())), "folder": None, "texts": None}
     name = stage.name.removeprefix("english_")
     return Job(stage, f"english-{name}/{name}", arguments, key, files)
 
 
 EXPERIMENT = Experiment(
     Params,
-    [PAIRS, MODEL, SECOND_ROUND, JUDGE, OUTPUTS, REPORT],
+    [PAIRS, MODEL, LATER_ROUND, JUDGE, OUTPUTS, REPORT],
     [
-        Target("ready", plan_ready, ("english.folder",)),
+        Target("ready", plan_ready, ("english.folder", "english.test")),
         Target("english", plan_english, ("english",)),
     ],
 )

@@ -1,10 +1,9 @@
-"""What the ready model wrote for its test texts, and what blind readers made of a sample of it."""
+"""What the ready model wrote for its test texts, and what blind readers made of it."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +12,6 @@ from sacrebleu.metrics.bleu import BLEU
 from dpage.experiments.english.corpus import USABLE, rows
 
 ALL = "all"
-SAMPLE = 200
 LABELS, GUESSES = "read.tsv", "guessed.tsv"
 
 
@@ -22,6 +20,11 @@ class Rewrite(NamedTuple):
     text: str
     kind: str  # of the source
     pattern: str
+
+    @property
+    def key(self) -> str:
+        """Readings are stored by checksum, since the texts may be other people's."""
+        return hashlib.sha256(f"{self.source}\t{self.text}".encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -46,56 +49,49 @@ class Outputs:
         ]
 
     def by_kind(self) -> Iterator[tuple[str, list[dict[str, Any]], list[Rewrite]]]:
-        """Each kind of text and then all, with its records and its part of the sample to read."""
+        """Each kind of text and then all, with its records and its given rewrites."""
         for kind in [*dict.fromkeys(record["kind"] for record in self.records), ALL]:
             records = [record for record in self.records if kind in (ALL, record["kind"])]
-            yield kind, records, [one for one in self.samples[0] if kind in (ALL, one.kind)]
-
-    @cached_property
-    def samples(self) -> tuple[list[Rewrite], list[Rewrite]]:
-        """Those to be read, of the given rewrites and of the patterns' own."""
-        given, alone = self.given(), self.alone()
-        return _drawn(given), _drawn(alone)
-
-
-def _drawn(rewrites: list[Rewrite]) -> list[Rewrite]:
-    return Random(0).sample(rewrites, min(SAMPLE, len(rewrites)))
+            yield kind, records, [one for one in self.given() if kind in (ALL, one.kind)]
 
 
 @dataclass(frozen=True)
 class Readings:
-    labels: dict[tuple[str, str], str]  # by rubric.md
-    guesses: dict[tuple[str, str], str]  # at the pattern's name
+    labels: dict[str, str]  # by rubric.md
+    guesses: dict[str, str]  # at the pattern's name
 
     @classmethod
     def of(cls, folder: Path) -> Self:
         labels, guesses = (
-            {(source, text): answer for source, text, answer in rows(folder / name)}
-            for name in (LABELS, GUESSES)
+            {key: answer for key, answer in rows(folder / name)} for name in (LABELS, GUESSES)
         )
         return cls(labels, guesses)
 
-    def usable(self, sample: Sequence[Rewrite]) -> float | None:
-        """None unless all have been read, since a part of a sample could flatter it."""
-        labels = [self.labels.get(one[:2]) for one in sample]
-        return fmean(label == USABLE for label in labels) if labels and all(labels) else None
+    def labelled(self, rewrites: Sequence[Rewrite], label: str) -> int | None:
+        """How many have it. None unless all have been read, since a part could flatter them."""
+        labels = [self.labels.get(one.key) for one in rewrites]
+        return labels.count(label) if all(labels) else None
 
-    def recognised(self, sample: Sequence[Rewrite]) -> float | None:
-        guesses = [(self.guesses.get(one[:2]), one.pattern) for one in sample]
+    def usable(self, rewrites: Sequence[Rewrite]) -> float | None:
+        count = self.labelled(rewrites, USABLE)
+        return count / len(rewrites) if rewrites and count is not None else None
+
+    def recognised(self, rewrites: Sequence[Rewrite]) -> float | None:
+        guesses = [(self.guesses.get(one.key), one.pattern) for one in rewrites]
         if not guesses or not all(guess for guess, _ in guesses):
             return None
         return fmean(guess == pattern for guess, pattern in guesses)
 
 
-def to_read(readings: Readings, test: Outputs, protected: Outputs) -> Iterator[dict[str, str]]:
+def to_read(readings: Readings, test: Outputs, *others: Outputs) -> Iterator[dict[str, str]]:
     """What has yet to be labelled or guessed, in an order that gives nothing away."""
-    given, alone = test.samples
-    for file, known, sample in (
-        (LABELS, readings.labels, given + alone + protected.samples[0]),
-        (GUESSES, readings.guesses, given),
+    every = [*test.alone(), *(one for outputs in (test, *others) for one in outputs.given())]
+    for file, known, rewrites in (
+        (LABELS, readings.labels, every),
+        (GUESSES, readings.guesses, test.given()),
     ):
-        for source, text in sorted({one[:2] for one in sample} - known.keys()):
-            yield {"file": file, "source": source, "rewrite": text}
+        for key, one in sorted({one.key: one for one in rewrites if one.key not in known}.items()):
+            yield {"file": file, "key": key, "source": one.source, "rewrite": one.text}
 
 
 def bleu(pairs: Sequence[tuple[str, str]]) -> float | None:

@@ -4,15 +4,15 @@ import re
 from itertools import permutations
 from statistics import fmean
 
-from dpage.experiments.english.corpus import TEST
+from dpage.experiments.english.corpus import REVERSED
 from dpage.experiments.english.scores import ALL, Outputs, Readings, bleu
 from dpage.experiments.tables.columns import Column
 from dpage.experiments.tables.formats import count, fixed, percent
 from dpage.experiments.tables.table import Table
 
 _READ = (
-    "Usable and recognised are model-labelled, by blind readers of a random sample; a dash means "
-    "that some of it is in unread.jsonl."
+    "Usable and recognised are model-labelled, by blind readers; a dash means that some of "
+    "the rewrites are in unread.jsonl."
 )
 
 
@@ -31,12 +31,12 @@ def by_kind(outputs: Outputs, readings: Readings, base: str) -> Table:
             Column("unanswered", "With none", percent),
             Column("source_bleu", "BLEU against the source", _tenths),
             Column("pairwise_bleu", "Pairwise BLEU", _tenths),
-            Column("read", "Read", count),
+            Column("read", "Rewrites", count),
             Column("usable", "Usable", percent),
         ],
     )
     rows = []
-    for kind, records, sample in outputs.by_kind():
+    for kind, records, given in outputs.by_kind():
         lists = [record["paraphrases"] for record in records]
         row = table.record(
             *(kind, len(records), fmean(map(len, lists)), fmean(not one for one in lists)),
@@ -44,14 +44,14 @@ def by_kind(outputs: Outputs, readings: Readings, base: str) -> Table:
                 [(text, record["source"]) for record in records for text in record["paraphrases"]]
             ),
             bleu([(first, second) for one in lists for first, second in permutations(one, 2)]),
-            *(len(sample), readings.usable(sample)),
+            *(len(given), readings.usable(given)),
         )
         rows.append(row)
     table.show_records("The test texts", rows)
     total = rows[-1]
     table.conclusion = (
         f"The model is {base}, fine-tuned with {len(outputs.names)} patterns. On the "
-        f"{count(total['texts'])} model-written texts of {TEST} it gives {total['rewrites']:.1f} "
+        f"{count(total['texts'])} test texts it gives {total['rewrites']:.1f} "
         f"rewrites a text, and none for {percent(total['unanswered'])} of the texts. "
     )
     if total["usable"] is None:
@@ -67,7 +67,8 @@ def by_kind(outputs: Outputs, readings: Readings, base: str) -> Table:
 def by_pattern(outputs: Outputs, readings: Readings) -> Table:
     table = Table(
         "english, by pattern",
-        f"Alone is a pattern's own best output, with no check or choice. {_READ}",
+        f"Alone is a pattern's own best output in the narrow beam, with no check or choice. "
+        f"{_READ}",
         [
             Column("pattern", "Pattern"),
             Column("answered", "Gives a rewrite", percent),
@@ -80,9 +81,9 @@ def by_pattern(outputs: Outputs, readings: Readings) -> Table:
     )
     rows = []
     for name in [*outputs.names, ALL]:
-        given, alone, read_given, read_alone = (
+        given, alone = (
             [one for one in rewrites if name in (ALL, one.pattern)]
-            for rewrites in (outputs.given(), outputs.alone(), *outputs.samples)
+            for rewrites in (outputs.given(), outputs.alone())
         )
         agreements = [
             record["alone"][ours] == record["alone"][theirs]
@@ -92,12 +93,36 @@ def by_pattern(outputs: Outputs, readings: Readings) -> Table:
         ]
         row = table.record(
             *(name, len(given) / len(alone)),
-            *(readings.usable(read_given), readings.recognised(read_given)),
+            *(readings.usable(given), readings.recognised(given)),
             *(fmean(one.text == one.source for one in alone), fmean(agreements or [0])),
-            readings.usable(read_alone),
+            readings.usable(alone),
         )
         rows.append(row)
     table.show_records("The test texts", rows)
+    return table
+
+
+def reversals(outputs: Outputs, readings: Readings) -> Table:
+    table = Table(
+        "english, on texts that tempt it to reverse their meaning",
+        f"The texts are model-written. {_READ}",
+        [
+            Column("kind", "Kind"),
+            Column("texts", "Texts", count),
+            Column("answered", "Get a rewrite", percent),
+            Column("read", "Rewrites", count),
+            Column("reversed", "Reversed", count),
+            Column("usable", "Usable", percent),
+        ],
+    )
+    rows = [
+        table.record(
+            *(kind, len(records), fmean(bool(record["paraphrases"]) for record in records)),
+            *(len(given), readings.labelled(given, REVERSED), readings.usable(given)),
+        )
+        for kind, records, given in outputs.by_kind()
+    ]
+    table.show_records("Tempting texts", rows)
     return table
 
 
@@ -110,12 +135,12 @@ def with_spans(outputs: Outputs, readings: Readings) -> Table:
             Column("texts", "Texts", count),
             Column("answered", "Get a rewrite", percent),
             Column("kept", "Rewrites that keep every span", percent),
-            Column("read", "Read", count),
+            Column("read", "Rewrites", count),
             Column("usable", "Usable", percent),
         ],
     )
     rows = []
-    for kind, records, sample in outputs.by_kind():
+    for kind, records, given in outputs.by_kind():
         kept = [
             all(text.count(span) == record["source"].count(span) for span in record["spans"])
             for record in records
@@ -123,7 +148,7 @@ def with_spans(outputs: Outputs, readings: Readings) -> Table:
         ]
         row = table.record(
             *(kind, len(records), fmean(bool(record["paraphrases"]) for record in records)),
-            *(fmean(kept) if kept else None, len(sample), readings.usable(sample)),
+            *(fmean(kept) if kept else None, len(given), readings.usable(given)),
         )
         rows.append(row)
     table.show_records("Texts with spans", rows)

@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from joblib import cpu_count
 
 from dpage.config.settings import Training
-from dpage.experiments.gpus import gpus_for, processors
+from dpage.experiments.gpus import gpus_for
 from dpage.experiments.jobs import Job
 from dpage.experiments.paper import stages
 from dpage.experiments.plan import Plan
@@ -45,7 +46,7 @@ def estimate(plan: Plan, jobs: list[Job]) -> str:
     if not known:
         return "unknown, since only the study's own jobs are estimated"
     work = [_seconds(plan, job, device) for job in known]
-    at_once = max(1, min(processors(), 8) // plan.params.threads)
+    at_once = max(1, min(cpu_count(), 8) // plan.params.threads)
     arithmetic, python = (sum(part[side] for part in work) for side in (0, 1))
     if device.type == "cuda":
         seconds = arithmetic + python / min(at_once, plan.params.jobs_per_gpu + 1)

@@ -1,4 +1,4 @@
-"""Check each system's candidates, and choose among them as `dpage paraphrase` does."""
+"""Check each system's candidates, and choose among all at once, whatever a pattern is named."""
 
 import json
 from collections.abc import Sequence
@@ -18,12 +18,12 @@ CANDIDATES, CHOSEN = "candidates.json", "outputs.json"
 
 @dataclass(frozen=True)
 class StoredCandidates:
-    """Stands in for the model that found these candidates."""
+    """Stands in for the model that found these candidates. It offers all of them at once."""
 
     lists: dict[str, Lists]
 
-    def candidates(self, texts: Sequence[str], *_: object) -> list[Lists]:
-        return [self.lists[text] for text in texts]
+    def candidates(self, texts: Sequence[str], decoders: Sequence[int], *_: object) -> list[Lists]:
+        return [[self.lists[text][decoder] for decoder in decoders] for text in texts]
 
 
 class CachedCheck(MeaningCheck):

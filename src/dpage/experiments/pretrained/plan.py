@@ -18,7 +18,7 @@ MODEL = Stage(
 SEARCH = Stage(
     "pretrained_candidates", "pretrained.steps:search", "compared-candidates", revision=2
 )
-CHOICE = Stage("pretrained_outputs", "pretrained.choice:choose", "compared-outputs", revision=2)
+CHOICE = Stage("pretrained_outputs", "pretrained.choice:choose", "compared-outputs", revision=3)
 REPORT = Stage("pretrained_report", "pretrained.steps:report", "compared-results", revision=3)
 
 HOW_TO_GET = (

@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 
 import ctranslate2
 from filelock import FileLock
+from joblib import cpu_count
 
 from dpage.cache import cache_folder
 from dpage.errors import DpageError
@@ -70,14 +71,22 @@ def _is_intact(folder: Path) -> bool:
         return False
 
 
-def start(kind: Any, folder: Path, device: str | None) -> Any:
-    """CTranslate2's `Translator` or `Encoder`, on a device that is named as in torch.
+def start(folder: Path, device: str | None) -> ctranslate2.Translator:
+    """The model, on a device that is named as in torch.
 
     A GPU is used only if asked for: CTranslate2 needs CUDA libraries that torch may not bring.
     """
     name, _, index = (device or "cpu").partition(":")
+    # At 0, CTranslate2 follows OMP_NUM_THREADS; but where that is not set, it takes at most four.
+    threads = 0 if os.environ.get("OMP_NUM_THREADS") else cpu_count()
     try:
-        return kind(str(folder), name, device_index=int(index or 0), compute_type="int8_float32")
+        return ctranslate2.Translator(
+            str(folder),
+            name,
+            device_index=int(index or 0),
+            compute_type="int8_float32",
+            intra_threads=threads,
+        )
     except (RuntimeError, ValueError) as error:
         raise DpageError(f"{folder}: cannot run on {device or 'cpu'} ({error})") from None
 
@@ -85,14 +94,14 @@ def start(kind: Any, folder: Path, device: str | None) -> Any:
 class Engine:
     """What `start` gives, but fit to be pickled or forked: each process starts its own."""
 
-    def __init__(self, kind: Any, folder: Path, device: str | None) -> None:
-        self.kind, self.folder, self.device = kind, folder.absolute(), device
+    def __init__(self, folder: Path, device: str | None) -> None:
+        self.folder, self.device = folder.absolute(), device
         self.restart()
 
     def restart(self) -> None:
         # Loading uses OpenMP, whose pool belongs to the calling thread and is dead after a fork.
         with ThreadPoolExecutor(1) as new_thread:
-            _running[self] = new_thread.submit(start, self.kind, self.folder, self.device).result()
+            _running[self] = new_thread.submit(start, self.folder, self.device).result()
 
     @property
     def running(self) -> Any:

@@ -20,7 +20,7 @@ MAX_POSITIONS = 1020  # BART has 1,024, and two markers come before the text
 class Int8Model:
     def __init__(self, settings: FineTuning, folder: Path, device: str | None) -> None:
         self.settings = settings
-        self.translator = engine.Engine(ctranslate2.Translator, folder, device)
+        self.translator = engine.Engine(folder, device)
         self.tokens = PretrainedTokens(Tokenizer.from_file(str(folder / engine.TOKENIZER)))
 
     def length(self, text: str) -> int:

@@ -31,12 +31,12 @@ class MeaningCheck:
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Verdict]:
         faults = [fault(*pair) for pair in pairs]
-        sound = [_plain(*pair) for pair, what in zip(pairs, faults, strict=True) if not what]
+        sound = [as_judged(*pair) for pair, what in zip(pairs, faults, strict=True) if not what]
         scores = iter(self.judge(sound) if sound else ())
         return [Verdict(0.0, what) if what else Verdict(next(scores)) for what in faults]
 
 
-def _plain(source: str, rewrite: str) -> Pair:
+def as_judged(source: str, rewrite: str) -> Pair:
     """The pair as the judge expects it. A rewrite with no final mark is given its source's."""
     source = PLAIN_ENGLISH.fit(source)
     return source, PLAIN_ENGLISH.fit(

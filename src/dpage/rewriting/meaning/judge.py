@@ -3,36 +3,39 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
-import ctranslate2
 import numpy as np
 import safetensors.numpy
 from tokenizers import Tokenizer
 
+from dpage.errors import DpageError
 from dpage.models.layout import CONFIG, WEIGHTS
-from dpage.models.pretrained import engine
+from dpage.models.pretrained import engine, hub
 from dpage.models.pretrained.tokens import PretrainedTokens
+from dpage.rewriting.meaning.deberta import Deberta
 
-MAX_TOKENS = 500  # of both texts together; RoBERTa reads at most 512
-BATCH_TOKENS = 1500
+MAX_TOKENS = 500  # of both texts together; DeBERTa reads at most 512
+BATCH_TOKENS = 600
+
+
+def tokens_of(base: Path) -> PretrainedTokens:
+    try:
+        return PretrainedTokens(Tokenizer.from_file(str(path := base / engine.TOKENIZER)))
+    except Exception as error:  # tokenizers raises nothing more particular
+        raise DpageError(f"{path}: cannot be loaded: {error}") from None
 
 
 class Judge:
     def __init__(self, folder: Path) -> None:
-        config = json.loads((folder / CONFIG).read_bytes())
-        weights = (folder / WEIGHTS).read_bytes()
+        self.folder, config = folder.absolute(), json.loads((folder / CONFIG).read_bytes())
+        base = hub.locate(config["base"], config["revision"])
+        stored = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
+        self.network = Deberta(base, {name: stored[name].astype(np.float32) for name in stored})
+        self.tokens = tokens_of(base)
 
-        def save_plain(plain: Path) -> None:
-            from dpage.rewriting.meaning.network import JudgeNetwork  # only this needs torch
-
-            JudgeNetwork.stored(config, weights).save_plain(plain)
-
-        ready = engine.converted(config["base"], config["revision"], weights, save_plain)
-        # Always on the CPU: numpy applies the last layer, and a GPU does little for a small model.
-        self.encoder = engine.Engine(ctranslate2.Encoder, ready, "cpu")
-        self.tokens = PretrainedTokens(Tokenizer.from_file(str(ready / engine.TOKENIZER)))
-        head = safetensors.numpy.load(weights)
-        self.weight, self.bias = (head[f"verdict.{n}"].astype(float) for n in ("weight", "bias"))
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        return type(self), (self.folder,)  # the network holds an open file
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each source and rewrite. What is too long to be read whole scores 0."""
@@ -40,7 +43,5 @@ class Judge:
         scores = np.zeros(len(ids))
         for batch in engine.batches([len(one) for one in ids], BATCH_TOKENS):
             if rows := [row for row in batch if len(ids[row]) <= MAX_TOKENS]:
-                output = self.encoder.running.forward_batch([ids[row] for row in rows])
-                pooled = np.array(output.pooler_output)
-                scores[rows] = 1 / (1 + np.exp(-(pooled @ self.weight[0] + self.bias)))
+                scores[rows] = 1 / (1 + np.exp(-self.network([ids[row] for row in rows])))
         return [float(score) for score in scores]
