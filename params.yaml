@@ -29,7 +29,6 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
         corrections: {learning_rate: 0.0003, batch: 600}  # the second round; null leaves it out
-        typed: {learning_rate: 0.0003, batch: 400, boldness: 1.5}  # the third, likewise
         judge: {base: cross-encoder/nli-deberta-v3-base, rank: 16, learning_rate: 0.0005, epochs: 1}
         spoilt: 500
         mined: 200

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import dpage
+from dpage.config.rewriting import Rewriting
 from dpage.rewriting.reasons import NO_WORDS
 from dpage.text.words import wording
 
@@ -45,7 +46,27 @@ def test_a_pattern_does_what_it_is_named_for(english):
 def test_the_judge_prefers_a_sound_rewrite_to_a_spoilt_one(english, spoilt):
     source = "The shop closed early because the owner was ill."
     good, bad = english.check([(source, source.replace("ill", "sick")), (source, spoilt)])
-    assert good.score > 0.6 > bad.score
+    assert good.score > Rewriting().min_meaning > bad.score
+
+
+@pytest.mark.parametrize(
+    ("source", "sound", "wrong"),
+    [
+        ("Unmute notifications", "Take notifications off mute", "Notifications should be muted"),
+        ("I want to pay someone", "I would like to pay somebody", "I want someone to pay"),
+        ("pay my credit card", "make a payment on my credit card", "pay with my credit card"),
+        (
+            "This action can't be undone",
+            "It is not possible to undo this action",
+            "This action will not be undone",
+        ),
+        ("Tom left early.", "Tom departed early.", "Thomas left early."),
+        ("tell jonas that i left", "let jonas know that i left", "tell jonathan that i left"),
+    ],
+)
+def test_a_reversed_meaning_or_another_name_is_refused(english, source, sound, wrong):
+    good, bad = english.check([(source, sound), (source, wrong)])
+    assert good.score > Rewriting().min_meaning > bad.score
 
 
 def test_a_format_string_is_rewritten_with_its_conversions_in_order(english):

@@ -41,7 +41,7 @@ rule english_model:
 
 
 rule english_corrections:
-    """Train a model further, on one file of good and faulty rewrites."""
+    """Train that model further, on corrections of its own rewrites."""
     input:
         model=study.input("model"),
         files=study.files,

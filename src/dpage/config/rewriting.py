@@ -54,7 +54,7 @@ class Decoding(Config):
 class Rewriting(Decoding):
     """What a user may ask of `dpage paraphrase`, beyond a study's search."""
 
-    min_meaning: float = Field(0.5, ge=0, le=1)
+    min_meaning: float = Field(0.65, ge=0, le=1)
     protect: tuple[str, ...] = ()  # terms that every rewrite keeps exactly
     protect_regex: tuple[str, ...] = ()  # and expressions whose matches it keeps
     # Whether to go sentence by sentence. None is yes for a pretrained model, or for several lines.

@@ -95,7 +95,7 @@ class Study:
             return self.params.threads  # a cluster counts its own processors
         if self._job(wildcards).stage is TIME and not self._on_gpu:
             return int(self._workflow.cores)
-        return self.params.threads * math.ceil(int(self._workflow.cores) / cpu_count())
+        return self.params.threads * math.ceil(int(self._workflow.cores) / int(cpu_count()))
 
     def gpus(self, wildcards: Wildcards) -> int:
         """On a cluster, a job asks for a whole card."""

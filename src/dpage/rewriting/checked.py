@@ -22,7 +22,7 @@ from dpage.text.words import overlap, wording, words
 NARROW_BEAM = 2
 # Candidates are ranked by their log-probability a word, less a penalty of this weight for the share
 # of word bigrams that are copied from the source.
-OVERLAP_WEIGHT = 1.0
+OVERLAP_WEIGHT = 0.3
 MOST_ALIKE = 2  # rewrites of one text that may open with the same new words
 
 

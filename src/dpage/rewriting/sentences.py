@@ -114,8 +114,8 @@ class SentenceGenerator(Wrapper):
 def _ending_like(source: str, text: str) -> str | None:
     """None if the source ends inside a quotation or a bracket, and the text does not."""
     bare, mark = text.rstrip(".?!:;, "), final_mark(source)
-    if source[-1] in ":;,":
-        return bare + source[len(source.rstrip(":;, ")) :]
+    if source.endswith((":", ";", ",", "..")):
+        return bare + source[len(source.rstrip(".:;, ")) :]
     if not mark:
         return text.removesuffix(".").rstrip()
     ending = source[len(source.rstrip(punctuation.CLOSERS)) - 1 :]

@@ -29,6 +29,7 @@ _DETACHED = regex.compile(r"(?i) ([,;:?!.]+|n't|'(?:s|re|m|ve|ll|d))(?= |$)")
 _MARK = regex.compile(r"(?<=[^\s,;:?!.])([,;:?!]+|\.+$)(?=\s|$)")
 _SPLIT = regex.compile(r"(?i) (?:n't|'(?:s|re|m|ve|ll|d))(?= |$)")  # a contraction
 _INNER_STOP = regex.compile(r"(?<=\p{L}{3})\.(?= \p{Lu})")  # ends a sentence, and not the text
+_ELLIPSIS = regex.compile(r"\.{2,}")
 _WORD = regex.compile(r"\w+")
 
 
@@ -124,6 +125,7 @@ def _decomposed(text: str) -> str:
 
 def _spaced(text: str) -> bool | None:
     """Whether most of its punctuation is split off from words; None if it has none."""
+    text = _ELLIPSIS.sub("", text)  # which people set apart in any style
     apart = len(_DETACHED.findall(text))
     joined = len(_ATTACHED.findall(_DETACHED.sub("", text)))
     return apart > joined if apart or joined else None

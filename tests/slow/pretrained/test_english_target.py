@@ -22,7 +22,7 @@ FILES = {
     "written/all.tsv": "source\ta\tb\n"
     + "".join(f"{a} bought {b}\t{a} got {b}\t{b} were bought by {a}\n" for a, b in CLAUSES),
     "labelled.tsv": "source\trewrite\tlabel\nwe got cups\twe bought cups\tusable\n",
-    **dict.fromkeys(["corrections.tsv", "typed.tsv"], MARKS),
+    "corrections.tsv": MARKS,
     **dict.fromkeys(["development.tsv", "test.tsv", "tempting.tsv", "prose.tsv"], TEXTS),
     "spans.tsv": "kind\ttext\tspans\nid\twe bought AB-12\tAB-12\n",
     **dict.fromkeys(["read.tsv", "guessed.tsv"], "key\tanswer\n"),
@@ -36,7 +36,7 @@ def planned(base, judge):
     with zipfile.ZipFile("fra.zip", "w") as archive:
         archive.writestr("fra.txt", "Nobody was at home then.\ta\nThere was no one in then.\ta\n")
     rounds = {"epochs": 3, "bf16": False, "checkpoint_seconds": 0}
-    section = {"folder": "texts", "valid": 1, "spoilt": 4, "corrections": rounds, "typed": rounds}
+    section = {"folder": "texts", "valid": 1, "spoilt": 4, "corrections": rounds}
     section |= {"model": rounds | {"base": base}, "judge": rounds | {"base": str(judge)}}
     section["tatoeba"] = [{"url": "https://example.org/fra.zip", "path": "fra.zip"}]
     return lambda: load_plan({"preset": "quick", "device": "cpu", "english": section}, PARAMS)
@@ -65,10 +65,10 @@ def test_it_resumes_each_training_and_ends_as_an_unbroken_run_does(
     monkeypatch.chdir(tmp_path_factory.mktemp("stopped"))
     monkeypatch.setattr(Learner, "update", stop_once)
     plan = planned(tiny_bart, tiny_deberta)
-    for _ in range(5):
+    for _ in range(4):
         with suppress(KeyboardInterrupt):
             make(plan(), "english")
-    assert len(unbroken) == 4 and weights() == unbroken  # three rounds and the judge
-    assert steps.count(0) == 4 and steps.count(2) == 8
+    assert len(unbroken) == 3 and weights() == unbroken  # two rounds and the judge
+    assert steps.count(0) == 3 and steps.count(2) == 6
     unread = Path("results/quick/english/unread.jsonl").read_text().splitlines()
     assert json.loads(unread[0])["source"].startswith("we bought")

@@ -37,9 +37,7 @@ def test_a_correction_mends_its_pattern_and_spares_the_other(first_round, tmp_pa
         f"{SOURCE}\t1\t{RIGHT}\tcorrected\n{SOURCE}\t1\t{WRONG}\tmeaning\n"
         f"{SOURCE}\t2\t{PASSIVE}\tusable\n"
     )
-    training_steps.later_round(
-        tmp_path, str(tmp_path), "corrections.tsv", 1, first_round, {"epochs": 20}
-    )
+    training_steps.second_round(tmp_path, str(tmp_path), 1, first_round, {"epochs": 20})
     assert own_best(first_round / "model") == [WRONG, PASSIVE]
     assert own_best(tmp_path / "model") == [RIGHT, PASSIVE]
     assert read_model(tmp_path / "model").names[0] == "swaps words"

@@ -13,7 +13,7 @@ def read(tmp_path):
             (tmp_path / name).write_text("kind\ttext\n")
         (tmp_path / "test.tsv").write_text("kind\ttext\nnews\tit rained\n")
         (tmp_path / "corrections.tsv").write_text("source\tpattern\trewrite\tlabel\n" + lines)
-        return preferences(tmp_path / "corrections.tsv", 1)
+        return preferences(tmp_path, 1)
 
     return read
 
@@ -26,11 +26,6 @@ def test_a_sources_lines_are_gathered_and_a_test_text_is_left_out(read):
     )
     assert train == [("I am ill.", 0, "I am sick.", ["I am evil."])]
     assert valid == [("Go home.", 0, "Head home.", []), ("Go home.", 1, "Home you go.", [])]
-
-
-def test_a_typed_source_is_learnt_as_the_model_will_be_shown_it(read):
-    train, _ = read(FIRST + "can i go\t1\tMay I go?\tcorrected\n")
-    assert train[0].source == "Can I go?"
 
 
 @pytest.mark.parametrize(

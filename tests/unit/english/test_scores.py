@@ -20,9 +20,8 @@ def test_no_test_text_is_trained_on():
     train, valid = judge_examples.labelled(FOLDER, 75)
     assert len(tried) == 524 and len({example.source for example in valid}) == 75
     assert not tried & {row[0] for row in [*corpus.written(FOLDER), *train, *valid]}
-    for name in (corpus.CORRECTIONS, corpus.TYPED):
-        taught, _ = corrections.preferences(FOLDER / name, 0)
-        assert not set(map(wording, tried)) & {wording(one.source) for one in taught}
+    taught, _ = corrections.preferences(FOLDER, 0)
+    assert not set(map(wording, tried)) & {wording(one.source) for one in taught}
     assert not {example.source for example in valid} & {example.source for example in train}
 
 

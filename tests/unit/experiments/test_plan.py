@@ -109,9 +109,8 @@ def test_english_scores_its_last_round_and_ready_trains_nothing(planned, english
         report = planned(preset="quick", **changes).results["english"].last_jobs[0]
         return report.arguments["outputs"].arguments["model"]
 
-    third, first = scored(), scored(english={"corrections": None, "typed": None})
-    second = third.arguments["model"]
-    assert [job.settings["marks"] for job in (second, third)] == ["corrections.tsv", "typed.tsv"]
+    second, first = scored(), scored(english={"corrections": None})
+    assert (second.stage.name, first.stage.name) == ("english_corrections", "english_model")
     assert second.arguments["model"].fingerprint == first.fingerprint
     used = {job.stage.name for job in planned(preset="quick").jobs_of("ready")}
     assert used == {"english_outputs", "english_report"}
@@ -129,8 +128,8 @@ def test_a_weight_of_the_choice_among_rewrites_renames_their_jobs(
 
 
 @pytest.mark.parametrize(("key", "value"), [("rank", 8), ("adapts", "other")])
-def test_a_later_round_of_english_keeps_its_shape(planned, key, value):
-    with pytest.raises(DpageError, match=f"later round cannot change the model's {key}"):
+def test_the_second_round_of_english_keeps_its_shape(planned, key, value):
+    with pytest.raises(DpageError, match=f"second round cannot change the model's {key}"):
         planned(preset="quick", english={"corrections": {key: value}})
 
 

@@ -13,6 +13,7 @@ from dpage.text.words import wording
     [
         ("I paid $40 twice.", "I paid $4 twice.", "changes a number"),
         ("Book it for two nights.", "Book it for three nights.", "changes a number"),
+        ("This one costs $1.", "This costs little.", "changes a number"),
         ("It costs 5 million.", "It costs 5 billion.", "changes a number"),
         ("Why is my card not working?", "Why is my card working?", "changes a negation"),
         ("why does n't it work ?", "why does it work ?", "changes a negation"),
@@ -40,6 +41,8 @@ def test_a_fault_is_named(source, rewrite, what):
     ("source", "rewrite"),
     [
         ("Book it for two nights.", "Reserve it for 2 nights."),
+        ("Go down 1 block.", "Walk down one block."),
+        ("I eat there and I love it.", "I love it and I eat there."),
         ("It rose 5% to 1,200.", "It went up 5 percent to 1200."),
         ("I can't log in.", "I am unable to sign in."),
         ("It hasn't come.", "It has yet to arrive."),

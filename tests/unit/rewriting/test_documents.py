@@ -6,6 +6,7 @@ from improvised import improvised, one
 
 from dpage import DpageError
 from dpage.rewriting import reasons
+from dpage.text.conventions import Conventions
 
 
 def verbs(text, decoder):
@@ -145,3 +146,9 @@ def test_only_the_foreign_paragraphs_of_a_document_are_left_alone():
     french = "J'ai perdu ma carte hier soir. Super.\n\n"
     english = "we have lost the card that you sent, and we would like another."
     assert one(model, french + english).paraphrases == [f"{french}Truly {english}"]
+
+
+def test_an_ellipsis_is_kept_and_is_no_sign_of_tokenised_text():
+    english = Conventions("sentence", False, ".?")
+    model = improvised(lambda *_: ["Today, we got cups."], checked=True, conventions=english)
+    assert one(model, "We bought cups today ...").paraphrases == ["Today, we got cups ..."]

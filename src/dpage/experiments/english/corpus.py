@@ -10,7 +10,7 @@ from dpage.text.words import wording
 USABLE = "usable"  # the one label of rubric.md that is no fault
 REVERSED = "reversed"
 TEST, TEMPTING, SPANS, PROSE = "test.tsv", "tempting.tsv", "spans.tsv", "prose.tsv"
-CORRECTIONS, TYPED, LABELLED = "corrections.tsv", "typed.tsv", "labelled.tsv"
+CORRECTIONS, LABELLED = "corrections.tsv", "labelled.tsv"
 HELD_OUT = ("development.tsv", TEST, TEMPTING)
 
 

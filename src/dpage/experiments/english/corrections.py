@@ -1,20 +1,20 @@
-"""Good and faulty rewrites for each pattern, on which the ready model is trained further."""
+"""The ready model's own rewrites, as marked and corrected for its second round of training."""
 
 from collections import defaultdict
 from pathlib import Path
 
 from dpage.errors import DpageError
-from dpage.experiments.english.corpus import REVERSED, USABLE, held_out, rows
+from dpage.experiments.english.corpus import CORRECTIONS, REVERSED, USABLE, held_out, rows
 from dpage.experiments.english.ranking import Preference
-from dpage.rewriting.meaning.check import PLAIN_ENGLISH
 from dpage.text.words import wording
 
-GOOD = (USABLE, "corrected")  # the model's own, or one that was written in its place
+GOOD = (USABLE, "corrected")  # the model's own, or the reader's in its place
 FAULTS = (REVERSED, "grammar", "meaning", "same")  # of rubric.md
 
 
-def preferences(path: Path, valid: int) -> tuple[list[Preference], list[Preference]]:
+def preferences(folder: Path, valid: int) -> tuple[list[Preference], list[Preference]]:
     """To train on, and those of the first `valid` sources. None is of a `held_out` text."""
+    path = folder / CORRECTIONS
     good: dict[str, dict[int, str]] = defaultdict(dict)
     faulty: dict[tuple[str, int], list[str]] = defaultdict(list)
     for line, (source, number, rewrite, label) in enumerate(rows(path), 2):
@@ -29,10 +29,9 @@ def preferences(path: Path, valid: int) -> tuple[list[Preference], list[Preferen
             good[source][pattern] = rewrite
         else:
             faulty[source, pattern].append(rewrite)
-    fit = PLAIN_ENGLISH.fit  # a user's text reaches the model with a capital and a final mark
-    spared = held_out(path.parent)
+    spared = held_out(folder)
     by_source = [
-        [Preference(fit(source), k, rewrite, faulty[source, k]) for k, rewrite in own.items()]
+        [Preference(source, k, rewrite, faulty[source, k]) for k, rewrite in own.items()]
         for source, own in good.items()
         if wording(source) not in spared
     ]

@@ -16,7 +16,7 @@ from dpage.data.lines import read_lines
 from dpage.rewriting.meaning.check import MeaningCheck
 
 SAME, DIFFERENT = 4.5, 3.0  # similarities; those between say neither, and are left out
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+THRESHOLDS = (0.35, 0.5, 0.65, 0.8)
 
 
 def error_rates(path: Path, half: str, count: int, check: MeaningCheck) -> dict[str, object]:

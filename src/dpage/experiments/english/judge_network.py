@@ -38,7 +38,7 @@ class TrainedDeberta(Deberta):
         return torch.from_numpy(values).to(self.device, torch.float32)
 
     def split(self, states: Tensor, starts: list[int]) -> Sequence[Tensor]:
-        return states.split(torch.tensor([0, *starts, len(states)]).diff().tolist())
+        return torch.split(states, torch.tensor([0, *starts, len(states)]).diff().tolist())
 
     def join(self, parts: list[Tensor]) -> Tensor:
         return torch.cat(parts)

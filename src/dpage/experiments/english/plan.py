@@ -14,7 +14,6 @@ from dpage.experiments.english.corpus import (
     SPANS,
     TEMPTING,
     TEST,
-    TYPED,
 )
 from dpage.experiments.english.settings import English, Params
 from dpage.experiments.experiment import Experiment, Target, Unavailable
@@ -28,8 +27,8 @@ from dpage.rewriting.meaning.check import SHIPPED
 TRAINING, SCORING = "english.training_steps", "english.scoring_steps"
 PAIRS = Stage("english_pairs", f"{TRAINING}:mine_pairs", "mined", revision=2, phase="prepare")
 MODEL = Stage("english_model", f"{TRAINING}:first_round", "ready-models", revision=1, phase="train")
-LATER_ROUND = Stage(
-    "english_corrections", f"{TRAINING}:later_round", "corrected-models", revision=2, phase="train"
+SECOND_ROUND = Stage(
+    "english_corrections", f"{TRAINING}:second_round", "corrected-models", revision=1, phase="train"
 )
 JUDGE = Stage("english_judge", f"{TRAINING}:judge", "judges", revision=3, phase="train")
 OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=3)
@@ -43,10 +42,9 @@ def plan_english(params: Params, others: object) -> list[Job]:
     texts = [*sorted(folder.glob("written/*.tsv")), *held_out]
     shared = {"folder": english.folder, "valid": english.valid}
     model = _job(MODEL, texts, **shared, settings=english.model)
-    for marks, changes in {CORRECTIONS: english.corrections, TYPED: english.typed}.items():
-        if changes is not None:
-            files = [folder / marks, *held_out]
-            model = _job(LATER_ROUND, files, **shared, marks=marks, model=model, settings=changes)
+    if english.corrections is not None:
+        marked = [folder / CORRECTIONS, *held_out]
+        model = _job(SECOND_ROUND, marked, **shared, model=model, settings=english.corrections)
     copies = [path for file in english.tatoeba for path in file.local_files()]
     archives = [one.model_dump() for one in english.tatoeba]
     mined = _job(PAIRS, copies, count=english.mined, base=english.judge["base"], files=archives)
@@ -102,7 +100,7 @@ def _job(stage: Stage, paths: Iterable[Path], **arguments: Any) -> Job:
 
 EXPERIMENT = Experiment(
     Params,
-    [PAIRS, MODEL, LATER_ROUND, JUDGE, OUTPUTS, REPORT],
+    [PAIRS, MODEL, SECOND_ROUND, JUDGE, OUTPUTS, REPORT],
     [
         Target("ready", plan_ready, ("english.folder", "english.test")),
         Target("english", plan_english, ("english",)),

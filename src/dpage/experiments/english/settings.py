@@ -12,7 +12,7 @@ from dpage.experiments.open_file import OpenFile
 
 def _corrections(values: dict[str, Any]) -> dict[str, Any]:
     if fixed := sorted(values.keys() & {"base", "adapts", "assignment", *INHERITED}):
-        raise ValueError(f"a later round cannot change the model's {', '.join(fixed)}")
+        raise ValueError(f"the second round cannot change the model's {', '.join(fixed)}")
     require(FineTuning, {"base": "any"} | values)
     return values
 
@@ -28,9 +28,7 @@ class English(Config):
     spoilt: NonNegativeInt  # written rewrites for the judge, most of them beside a spoilt copy
     tatoeba: list[OpenFile]  # English sentences with translations
     mined: NonNegativeInt  # paraphrases for the judge from those, treated likewise
-    # What each later round of training changes of `model`. None leaves that round out.
-    corrections: CorrectionKeys | None = None
-    typed: CorrectionKeys | None = None
+    corrections: CorrectionKeys | None = None  # what the second round changes of `model`, if any
     test: str | None = None  # texts to score on, in place of the folder's test.tsv
 
 

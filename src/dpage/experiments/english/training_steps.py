@@ -35,11 +35,9 @@ def first_round(out: Path, folder: str, valid: int, settings: dict[str, Any]) ->
     pairs.unlink()
 
 
-def later_round(
-    out: Path, folder: str, marks: str, valid: int, model: Path, settings: dict[str, Any]
-) -> None:
-    """Train the ready model further, on the good and faulty rewrites in the file `marks`."""
-    train, held_out = preferences(Path(folder, marks), valid)
+def second_round(out: Path, folder: str, valid: int, model: Path, settings: dict[str, Any]) -> None:
+    """Train the ready model further, on the marks and corrections of its own rewrites."""
+    train, held_out = preferences(Path(folder), valid)
     (corrected := out / "model").mkdir(exist_ok=True)
     train_on_preferences(model / "model", train, held_out, corrected, **settings)
 

@@ -14,9 +14,11 @@ from dpage.models.layout import CONFIG, WEIGHTS
 from dpage.models.pretrained import engine, hub
 from dpage.models.pretrained.tokens import PretrainedTokens
 from dpage.rewriting.meaning.deberta import Deberta
+from dpage.text.words import expanded_words
 
 MAX_TOKENS = 500  # of both texts together; DeBERTa reads at most 512
 BATCH_TOKENS = 600
+NAME_RATIO = 10  # a word is a name if its rank in lower case is so many times that with a capital
 
 
 def tokens_of(base: Path) -> PretrainedTokens:
@@ -38,10 +40,25 @@ class Judge:
         return type(self), (self.folder,)  # the network holds an open file
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each source and rewrite. What is too long to be read whole scores 0."""
+        """For each source and rewrite. A pair scores 0 if it is too long, or has a new name."""
         ids = [self.tokens.tokenizer.encode(*pair).ids for pair in pairs]
         scores = np.zeros(len(ids))
+        renamed = [self._new_name(*pair) for pair in pairs]
         for batch in engine.batches([len(one) for one in ids], BATCH_TOKENS):
-            if rows := [row for row in batch if len(ids[row]) <= MAX_TOKENS]:
+            if rows := [row for row in batch if len(ids[row]) <= MAX_TOKENS and not renamed[row]]:
                 scores[rows] = 1 / (1 + np.exp(-self.network([ids[row] for row in rows])))
         return [float(score) for score in scores]
+
+    def _new_name(self, source: str, rewrite: str) -> bool:
+        """As in "tell jonas" to "tell jonathan", where no capital shows the rules a name.
+
+        The network often misses these. Its vocabulary lists the commonest words first, so it tells
+        which words are nearly always written with a capital.
+        """
+        for word in {*expanded_words(rewrite)} - {*expanded_words(source)}:
+            lower, capital = (
+                self.tokens.tokenizer.token_to_id(f"▁{one}") for one in (word, word.capitalize())
+            )
+            if len(word) > 2 and capital and (not lower or lower > NAME_RATIO * capital):
+                return True
+        return False

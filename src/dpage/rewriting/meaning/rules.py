@@ -42,7 +42,10 @@ def changes_a_number(source: str, rewrite: str) -> bool:
         spelt = {_VALUES[word] for word in words(text.replace("%", " percent ")) if word in _VALUES}
         return spelt | {number.replace(",", "") for number in _DIGITS.findall(text)}
 
-    return numbers(source) != numbers(rewrite)
+    changed = numbers(source) ^ numbers(rewrite)
+    # "one" is too often no number to be counted as one, but it may stand for a 1.
+    without = rewrite if "1" in numbers(source) else source
+    return bool(changed - {"1"} if "one" in words(without) else changed)
 
 
 def changes_a_negation(source: str, rewrite: str) -> bool:
@@ -82,7 +85,7 @@ def exchanges_roles(source: str, rewrite: str) -> bool:
     before, after = (side[differing[0] : differing[-1] + 1] for side in (before, after))
     return any(
         after == before[end:] + before[start:end] + before[:start]
-        and not {*before[start:end]} <= _SYMMETRIC | {"the", "a"}
+        and not {*before[start:end]} <= _SYMMETRIC | {"the", "a", "i", "we"}
         and not {before[0], before[end]} & _MOVABLE
         for start, end in combinations(range(1, len(before)), 2)
     )
