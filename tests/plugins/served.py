@@ -4,10 +4,12 @@ import threading
 import time
 from contextlib import ExitStack
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import requests
 
+from dpage.config.rewriting import MAX_BEAM
 from dpage.config.serving import Limits
 from dpage.models.base import Candidate
 from dpage.rewriting.meaning.check import Verdict
@@ -89,5 +91,6 @@ def served(monkeypatch):
             until_busy=lambda: until(lambda: model.batches),
         )
 
-    with ExitStack() as stack:
+    # With no narrow search first, the model sees each of the server's batches once.
+    with patch("dpage.rewriting.checked.NARROW_BEAM", MAX_BEAM), ExitStack() as stack:
         yield start
