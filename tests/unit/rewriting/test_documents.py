@@ -29,6 +29,7 @@ def test_one_pattern_runs_through_a_version_and_a_failed_sentence_stays(model):
     assert (result.patterns, result.scores) == ([1, 2], [-6, -4])
     assert result.meaning[0] == 1 - len("Dr. Li got cups.") / 1e4
     assert model.model.seen.count("Dr. Li bought cups.") == 1
+    assert len(model.model.seen) == 4 + 3  # each sentence once, and three searches that widen
 
 
 def test_a_pattern_that_changes_no_sentence_gives_no_version(model):

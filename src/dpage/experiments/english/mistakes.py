@@ -37,11 +37,11 @@ def spoil(rewrite: str, other: str, random: Random) -> str | None:
     """
     body = rewrite.rstrip(".?!")
     words, spare = body.split(), other.rstrip(".?!").split()
-    made = {mistake: mistake(words, spare, random) for mistake in _MISTAKES}
-    if not (possible := [one for one, spoilt in made.items() if spoilt and spoilt != words]):
+    made = [(mistake(words, spare, random), weight) for mistake, weight in _MISTAKES.items()]
+    if not (possible := [(one, weight) for one, weight in made if one and one != words]):
         return None
-    (chosen,) = random.choices(possible, [_MISTAKES[one] for one in possible])
-    text = " ".join(made[chosen] or ()).rstrip(",;")
+    versions, weights = zip(*possible, strict=True)
+    text = " ".join(random.choices(versions, weights)[0]).rstrip(",;")
     return text[0].upper() + text[1:] + rewrite[len(body) :]
 
 

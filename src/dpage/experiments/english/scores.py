@@ -50,9 +50,10 @@ class Outputs:
 
     def by_kind(self) -> Iterator[tuple[str, list[dict[str, Any]], list[Rewrite]]]:
         """Each kind of text and then all, with its records and its given rewrites."""
+        given = self.given()
         for kind in [*dict.fromkeys(record["kind"] for record in self.records), ALL]:
             records = [record for record in self.records if kind in (ALL, record["kind"])]
-            yield kind, records, [one for one in self.given() if kind in (ALL, one.kind)]
+            yield kind, records, [one for one in given if kind in (ALL, one.kind)]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from itertools import permutations
 from statistics import fmean
+from typing import Any
 
 from dpage.experiments.english.corpus import REVERSED
 from dpage.experiments.english.scores import ALL, Outputs, Readings, bleu
@@ -14,6 +15,16 @@ _READ = (
     "Usable and recognised are model-labelled, by blind readers; a dash means that some of "
     "the rewrites are in unread.jsonl."
 )
+_ANSWERED = (
+    Column("kind", "Kind"),
+    Column("texts", "Texts", count),
+    Column("answered", "Get a rewrite", percent),
+)
+
+
+def _answered(kind: str, records: list[dict[str, Any]]) -> tuple[str, int, float]:
+    """The cells of the columns in `_ANSWERED`."""
+    return kind, len(records), fmean(bool(record["paraphrases"]) for record in records)
 
 
 def _tenths(value: float | None) -> str:
@@ -107,9 +118,7 @@ def reversals(outputs: Outputs, readings: Readings) -> Table:
         "english, on texts that tempt it to reverse their meaning",
         f"The texts are model-written. {_READ}",
         [
-            Column("kind", "Kind"),
-            Column("texts", "Texts", count),
-            Column("answered", "Get a rewrite", percent),
+            *_ANSWERED,
             Column("read", "Rewrites", count),
             Column("reversed", "Reversed", count),
             Column("usable", "Usable", percent),
@@ -117,7 +126,7 @@ def reversals(outputs: Outputs, readings: Readings) -> Table:
     )
     rows = [
         table.record(
-            *(kind, len(records), fmean(bool(record["paraphrases"]) for record in records)),
+            *_answered(kind, records),
             *(len(given), readings.labelled(given, REVERSED), readings.usable(given)),
         )
         for kind, records, given in outputs.by_kind()
@@ -131,9 +140,7 @@ def with_spans(outputs: Outputs, readings: Readings) -> Table:
         "english, on texts with protected spans",
         f"The spans are those that the texts' writer listed. {_READ}",
         [
-            Column("kind", "Kind"),
-            Column("texts", "Texts", count),
-            Column("answered", "Get a rewrite", percent),
+            *_ANSWERED,
             Column("kept", "Rewrites that keep every span", percent),
             Column("read", "Rewrites", count),
             Column("usable", "Usable", percent),
@@ -147,7 +154,7 @@ def with_spans(outputs: Outputs, readings: Readings) -> Table:
             for text in record["paraphrases"]
         ]
         row = table.record(
-            *(kind, len(records), fmean(bool(record["paraphrases"]) for record in records)),
+            *_answered(kind, records),
             *(fmean(kept) if kept else None, len(given), readings.usable(given)),
         )
         rows.append(row)

@@ -15,12 +15,12 @@ from dpage.errors import DpageError
 from dpage.models.device import cpu_has_bfloat16, on_cpu
 
 
-def open_pretrained(kind: Any, folder: Path, **config: Any) -> tuple[Any, Any]:
-    """The model in float32, as one of transformers' auto classes builds it, and its tokenizer."""
+def open_pretrained(folder: Path, **config: Any) -> tuple[Any, Any]:
+    """The encoder-decoder in float32, and its tokenizer."""
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     try:
-        model = kind.from_pretrained(
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
             folder, use_safetensors=True, trust_remote_code=False, dtype=torch.float32, **config
         )
         return model, transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

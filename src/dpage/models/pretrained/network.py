@@ -45,9 +45,7 @@ class Network(nn.Module):
             raise DpageError(f"{settings.base}: is a {name} model, but a base must be BART or T5")
         family = FAMILIES[name]
         dropouts = dict.fromkeys(family.dropouts, settings.dropout)
-        self.base, self.tokenizer = open_pretrained(
-            transformers.AutoModelForSeq2SeqLM, folder, **dropouts
-        )
+        self.base, self.tokenizer = open_pretrained(folder, **dropouts)
         add_adapter(self.base, family.adapted, settings.rank)
         self.tokens = PretrainedTokens(self.tokenizer.backend_tokenizer)
         self.start: int = self.base.config.decoder_start_token_id

@@ -42,9 +42,10 @@ def changes_a_number(source: str, rewrite: str) -> bool:
         spelt = {_VALUES[word] for word in words(text.replace("%", " percent ")) if word in _VALUES}
         return spelt | {number.replace(",", "") for number in _DIGITS.findall(text)}
 
-    changed = numbers(source) ^ numbers(rewrite)
+    ours = numbers(source)
+    changed = ours ^ numbers(rewrite)
     # "one" is too often no number to be counted as one, but it may stand for a 1.
-    without = rewrite if "1" in numbers(source) else source
+    without = rewrite if "1" in ours else source
     return bool(changed - {"1"} if "one" in words(without) else changed)
 
 
