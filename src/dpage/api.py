@@ -1,19 +1,15 @@
 """The two ways to get a paraphraser."""
 
 import logging
-from collections.abc import Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from dpage.config.base import checked
 from dpage.config.corpus import PairFile
-from dpage.config.rewriting import FOR_USERS, Rewriting
 from dpage.config.settings import FineTuning
 from dpage.models.store import READY, generator, model_folder, read_model
 from dpage.rewriting.meaning.check import MeaningCheck
-from dpage.rewriting.paraphraser import CHECKED_CHUNK, Paraphraser
-from dpage.rewriting.request import Request
+from dpage.rewriting.paraphraser import Paraphraser
 
 log = logging.getLogger(__name__)
 
@@ -33,27 +29,15 @@ def load(model: str | PathLike[str], device: str | None = None) -> Paraphraser:
 def load_without_judge(model: Path, device: str | None = None) -> Paraphraser:
     """As `load`, but the meaning check's model is fetched only if and when it is used."""
     stored = read_model(model_folder(model))
-    network, pretrained = generator(stored, device), isinstance(stored.settings, FineTuning)
-    if pretrained and stored.language not in (None, "en"):
+    network = generator(stored, device)
+    check = MeaningCheck() if isinstance(stored.settings, FineTuning) else None
+    if check and stored.language not in (None, "en"):
         log.warning(
             "the meaning check is off: it knows only English, and the language of %s is %r",
             *(model, stored.language),
         )
-        return _UncheckedPretrained(network, stored.conventions, None, stored.names)
-    check = MeaningCheck() if pretrained else None
+        check = None
     return Paraphraser(network, stored.conventions, check, stored.names, stored.folder == READY)
-
-
-class _UncheckedPretrained(Paraphraser):
-    """With no meaning check, it keeps a pretrained model's defaults: sentences, in small chunks."""
-
-    def request(
-        self, patterns: Sequence[int | str] | None, chunk: int | None = None, **options: Any
-    ) -> Request:
-        settings = checked(Rewriting, FOR_USERS | options, "decoding")
-        if settings.documents is None and settings.distinct:
-            options["documents"] = True
-        return super().request(patterns, chunk or CHECKED_CHUNK, **options)
 
 
 def train(

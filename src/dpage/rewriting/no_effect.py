@@ -43,9 +43,7 @@ def no_effect(settings: Rewriting, kind: str, checked: bool, decoders: list[int]
         if settings.max_beam < first:
             why["max_beam"] = f"it limits only the widening of the beam, which starts at {first}"
     if settings.min_meaning and not (checked and settings.distinct):
-        cause = (
-            "nothing is left out without distinct" if checked else "an LSTM has no meaning score"
-        )
+        cause = "nothing is left out without distinct" if checked else "there is no meaning check"
         why["min_meaning"] = f"{cause}; only 0, for no rules, counts"
     usual = Rewriting.model_validate(FOR_USERS)
     given = (key for key in why if getattr(settings, key) != getattr(usual, key))

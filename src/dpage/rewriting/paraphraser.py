@@ -6,6 +6,7 @@ from typing import Any
 
 from dpage.config.base import checked
 from dpage.config.rewriting import FOR_USERS, Rewriting
+from dpage.config.settings import FineTuning
 from dpage.errors import DpageError
 from dpage.models.base import Generator
 from dpage.rewriting.meaning.check import MeaningCheck
@@ -21,7 +22,7 @@ __all__ = ["Paraphraser", "Rewrites"]
 log = logging.getLogger(__name__)
 
 # Texts held at once, which bounds the memory that a stream takes and the wait for its first answer.
-CHUNK, CHECKED_CHUNK = 512, 16
+CHUNK, PRETRAINED_CHUNK = 512, 16
 
 
 class Paraphraser:
@@ -101,7 +102,9 @@ class Paraphraser:
             )
             for sentences in (False, True)
         )
-        return Request(whole, by_sentence, chunk or (CHECKED_CHUNK if self.check else CHUNK))
+        pretrained = bool(self.check) or isinstance(self.model.settings, FineTuning)
+        chunk = chunk or (PRETRAINED_CHUNK if pretrained else CHUNK)
+        return Request(whole, by_sentence, chunk, pretrained)
 
     def warnings(self, settings: Rewriting, numbers: list[int]) -> dict[str, str]:
         """A warning for each setting that this model would not read, by the setting's key."""

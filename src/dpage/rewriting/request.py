@@ -19,10 +19,13 @@ class TextTooLong(DpageError):
 
 
 class Request:
-    def __init__(self, whole: Rewriter, by_sentence: Rewriter, batch: int) -> None:
+    def __init__(
+        self, whole: Rewriter, by_sentence: Rewriter, batch: int, pretrained: bool
+    ) -> None:
         """`whole` takes the texts that stay in one piece, and `by_sentence` those of documents."""
         self.whole, self.by_sentence = whole, DocumentRewriter(by_sentence, batch)
         self.spans, self.settings, self.batch = by_sentence.spans, whole.settings, batch
+        self.pretrained = pretrained
 
     def stream(
         self, texts: Iterable[str], name: str, one_file: bool, ready: Callable[[], bool]
@@ -51,7 +54,7 @@ class Request:
         """Whether the text is rewritten sentence by sentence."""
         if self.settings.documents is not None:
             return self.settings.documents
-        return self.whole.checks or (self.settings.distinct and documents.has_several_lines(text))
+        return self.settings.distinct and (self.pretrained or documents.has_several_lines(text))
 
     def _rewrite(self, batch: list[str], found: Iterator[Document]) -> Iterator[Rewrites]:
         """`found` goes on with a document for each text of the batch that is to be split."""
