@@ -73,7 +73,7 @@ def _summary(plan: Plan, target: str) -> Iterator[str]:
 def _why(plan: Plan, job: Job) -> str:
     if plan.is_finished(job) and (changed := plan.changed_input(plan.folder(job), job.inputs)):
         return f"its input {plan.folder(changed)} is made anew"
-    if job.stage.trains and (SCRATCH / job.name).is_dir():
+    if job.stage.resumes and (SCRATCH / job.name).is_dir():
         return f"it goes on from {SCRATCH / job.name}"
     # The job that last stood in this one's place is the finished one that differs least from it.
     earlier = (JOBS / job.stage.folder).glob(f"{job.label}-{'?' * DIGITS}")

@@ -24,14 +24,19 @@ class Stage:
     # Raise it when an edit of the code changes the stage's results. Its jobs, and all that follow
     # from them, then get new fingerprints and run again.
     revision: int = 1
-    # The stage of dvc.yaml that versions it. A job of `train` also goes on from its checkpoint.
-    phase: Literal["prepare", "train", "evaluate"] = "evaluate"
+    phase: Literal["prepare", "train", "evaluate"] = "evaluate"  # of dvc.yaml, which versions it
+    in_parts: bool = False  # it saves its work as it goes, through `product.in_parts`
     on_demand: bool = False  # runs only when another job needs it, so it may be deleted
     hashed_as: str | None = None  # stands for `name` in fingerprints
 
     @property
     def trains(self) -> bool:
         return self.phase == "train"
+
+    @property
+    def resumes(self) -> bool:
+        """Whether a stopped job goes on from what it left in scratch/."""
+        return self.trains or self.in_parts
 
 
 @dataclass(frozen=True, eq=False)

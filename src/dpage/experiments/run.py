@@ -56,7 +56,7 @@ def run_job(
             return
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise DpageError(f"{out}: exists and is not an empty folder, so nothing was run")
-        if not (stage.trains and _can_resume(work, read)):
+        if not (stage.resumes and _can_resume(work, read)):
             shutil.rmtree(work, ignore_errors=True)
         if (work / MANIFEST).exists():
             log.info("already trained, in %s", work)
@@ -72,7 +72,7 @@ def run_job(
 
 
 def _can_resume(work: Path, read: dict[str, str]) -> bool:
-    """Only a training whose inputs have not changed since it began, and that is not damaged."""
+    """Only a job whose inputs have not changed since it began, and that is not damaged."""
     if not (work / BEGUN_ON).exists() or ((work / MANIFEST).exists() and changed_file(work)):
         return False
     begun_on = json.loads((work / BEGUN_ON).read_bytes())

@@ -12,6 +12,7 @@ from scripted import scripted
 
 import dpage
 from dpage import DpageError
+from dpage.experiments import product
 from dpage.experiments.augmentation import conditions, steps
 from dpage.experiments.augmentation.classifiers import tuned
 from dpage.experiments.augmentation.conditions import Row, StoredRewrites
@@ -55,6 +56,33 @@ def test_the_target_rewrites_each_text_once_and_adds_equally(section, planned, m
     rows = table("results/smoke/augmentation/conditions.csv")
     assert [row["condition"] for row in rows] == ["none", "repetition", "swaps", "dpage"] * 4
     assert [float(row["added"]) for row in rows] == [0, 9, 9, 9] * 2 + [0, 18, 18, 18] * 2
+
+
+def test_a_stopped_rewriting_goes_on_after_its_last_whole_part(section, planned, monkeypatch):
+    model, asked = scripted(checked=True), []
+    stream = model.stream
+
+    def stop_once(texts, **options):
+        asked.append(texts)
+        if len(asked) == 2:
+            raise KeyboardInterrupt
+        return stream(texts, **options)
+
+    monkeypatch.setattr(model, "stream", stop_once)
+    monkeypatch.setattr(steps, "load", lambda _: model)
+    monkeypatch.setattr(product, "PRETRAINED_CHUNK", 2)
+    plan = planned(augmentation=section)
+    draws, rewrites, *_ = plan.jobs_of("augmentation")
+    run(plan, draws)
+    with pytest.raises(KeyboardInterrupt):
+        run(plan, rewrites)
+    folder = run(plan, rewrites)
+
+    first, lost, *after = asked
+    assert after[0] == lost and first not in after
+    sources = [one["source"] for one in read(folder / "rewrites.json")["rewrites"]]
+    assert sources == [text for part in (first, *after) for text in part]
+    assert {path.name for path in folder.iterdir()} == {"rewrites.json", "manifest.json"}
 
 
 def test_a_file_counts_by_its_content_and_a_model_by_its_weights(section, planned):

@@ -14,7 +14,11 @@ from dpage.rewriting.meaning.check import SHIPPED
 
 DRAWS = Stage("augmentation_draws", "augmentation.steps:draw", "draws", revision=1, phase="prepare")
 REWRITES = Stage(
-    "augmentation_rewrites", "augmentation.steps:rewrite", "drawn-rewrites", revision=3
+    "augmentation_rewrites",
+    "augmentation.steps:rewrite",
+    "drawn-rewrites",
+    revision=3,
+    in_parts=True,
 )
 SCORES = Stage("augmentation_scores", "augmentation.steps:classify", "accuracies", revision=2)
 REPORT = Stage(

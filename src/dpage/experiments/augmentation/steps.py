@@ -19,6 +19,7 @@ from dpage.experiments.augmentation.conditions import Row, StoredRewrites
 from dpage.experiments.augmentation.tables import DPAGE, NONE, REPEATED, SWAPPED
 from dpage.experiments.download import DOWNLOADS, obtain
 from dpage.experiments.open_file import OpenFile
+from dpage.experiments.product import in_parts
 from dpage.experiments.tables.files import write_tables
 from dpage.files import write_json
 from dpage.rewriting.rewrites import Rewrites
@@ -76,8 +77,9 @@ def rewrite(out: Path, draws: Path, paraphraser: str, beam: int, jobs: int, part
     # Dealt out by length, so that the jobs take equally long and a batch holds little padding.
     texts = sorted(dict.fromkeys(text for rows in drawn for text, _ in rows), key=len)
     model = load(paraphraser)
-    shown = tqdm(texts[part - 1 :: jobs], f"rewriting, part {part}", mininterval=60, maxinterval=60)
-    found = [asdict(rewrites) for rewrites in model.stream(shown, beam=beam)]
+    found = in_parts(
+        out, texts[part - 1 :: jobs], lambda some: list(map(asdict, model.stream(some, beam=beam)))
+    )
     write_json(out / "rewrites.json", {"patterns": model.patterns, "rewrites": found})
 
 

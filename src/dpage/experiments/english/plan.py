@@ -31,7 +31,7 @@ SECOND_ROUND = Stage(
     "english_corrections", f"{TRAINING}:second_round", "corrected-models", revision=1, phase="train"
 )
 JUDGE = Stage("english_judge", f"{TRAINING}:judge", "judges", revision=3, phase="train")
-OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=3)
+OUTPUTS = Stage("english_outputs", f"{SCORING}:rewrite", "rewrites", revision=3, in_parts=True)
 REPORT = Stage("english_report", f"{SCORING}:report", "ready-results", revision=5)
 
 

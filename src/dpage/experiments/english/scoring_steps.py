@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from dpage.experiments.english.corpus import rows
 from dpage.experiments.english.scores import Outputs, Readings, to_read
 from dpage.experiments.english.tables import by_kind, by_pattern, of_prose, reversals, with_spans
-from dpage.experiments.product import CachedGenerator
+from dpage.experiments.product import CachedGenerator, Records, in_parts
 from dpage.experiments.tables.files import write_tables
 from dpage.files import write_bytes, write_json
 from dpage.models.store import READY, generator, read_model
@@ -35,25 +33,21 @@ def rewrite(
     stored = read_model(model / "model" if model else READY)
     check = MeaningCheck(judge / "judge" if judge else None)
     network = CachedGenerator(generator(stored, None))
-    english = Paraphraser(
-        network,
-        stored.conventions,
-        check,
-        stored.names,
-        english_only=True,
-    )
+    english = Paraphraser(network, stored.conventions, check, stored.names, english_only=True)
+    unchecked = Paraphraser(network, stored.conventions)
+
+    def rewritten(sources: list[str]) -> Records:
+        records = [english.record(one) for one in english.stream(sources)]
+        if alone:
+            firsts = unchecked.paraphrase(sources, distinct=False, beam=NARROW_BEAM)
+            for record, own in zip(records, firsts, strict=True):
+                record["alone"] = own
+        return records
+
     lines = list(rows(Path(texts)))
-    sources = [source for _, source, *_ in lines]
-    given = english.stream(tqdm(sources, disable=None))
-    records = [
-        english.record(one) | {"kind": kind} | ({"spans": spans[0].split(" | ")} if spans else {})
-        for one, (kind, _, *spans) in zip(given, lines, strict=True)
-    ]
-    if alone:
-        unchecked = Paraphraser(network, stored.conventions)
-        firsts = unchecked.paraphrase(sources, distinct=False, beam=NARROW_BEAM)
-        for record, own in zip(records, firsts, strict=True):
-            record["alone"] = own
+    records = in_parts(out, [source for _, source, *_ in lines], rewritten)
+    for record, (kind, _, *spans) in zip(records, lines, strict=True):
+        record |= {"kind": kind} | ({"spans": spans[0].split(" | ")} if spans else {})
     write_json(out / "outputs.json", {"names": english.names, "records": records})
 
 
