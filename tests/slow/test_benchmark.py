@@ -92,6 +92,7 @@ def test_the_recipe():
     assert stages == ["read_outside", "score", "gather", "tables", "figures", "page"]
     planned_jobs.make(plan, "all")
     assert {row["system"]: row["sacrebleu"] for row in rows("evidence")}["theirs"] == "100.0"
+    assert " 100.00 |" in Path("results/smoke/tables/evidence.md").read_text()
     assert not Path("results/smoke/tables/paired.csv").exists()
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 class Metric(NamedTuple):
     key: str  # in the scores, and in a CSV file's header
     heading: str  # of its printed column
-    style: Literal["fixed", "percent", "scientific"] = "fixed"
+    style: Literal["fixed", "percent", "points", "scientific"] = "fixed"
     by_decoder: bool = False  # whether each decoder has its own value, for the decoders' table
     # "module:function", which measures one item. Without it, the value comes from elsewhere:
     # from the common pass over the texts in summary.py, from bertscore.py, or for `agreement`
@@ -26,7 +26,7 @@ METRICS = [
     Metric("copies", "Copies", "percent"),
     Metric("duplicates", "Duplicates", "percent"),
     Metric("flagged", "Flagged", "percent"),
-    Metric("sacrebleu", "sacreBLEU"),
+    Metric("sacrebleu", "sacreBLEU", "points"),
     Metric("rouge_l", "ROUGE-L"),
     Metric("bertscore", "BERTScore"),
 ]

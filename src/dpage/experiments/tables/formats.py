@@ -19,6 +19,9 @@ def places(number: int) -> Show:
     return partial(fixed, places=number)
 
 
+points = places(2)  # for a score out of 100
+
+
 def signed(show: Show) -> Show:
     """The same format for a difference, which always has its sign."""
     return lambda gap: ("−" if gap < 0 else "+") + show(abs(gap))

@@ -11,7 +11,7 @@ from dpage.experiments.paper.figures.captions import BATCHES
 from dpage.experiments.paper.identity import DPAGE
 from dpage.experiments.paper.measurements import Study
 
-_EQUAL, _THEIRS = "1/K", f"the paper's own level, {published.SHARE}"
+_EQUAL, _THEIRS = "1/K", f"the paper's own level with five patterns, {published.SHARE}"
 _DASHES = ["-", "--", ":", "-."]
 
 
