@@ -50,7 +50,7 @@ class Results:
             return str(self.refusal)
         manifest = manifests.read_manifest(self.folder)
         if not any(name.endswith("tables.json") for name in manifest["files"]):
-            return "its manifest lists no tables.json"
+            return "an earlier release made it"
         if not self.refusal and manifest["fingerprint"] != self.fingerprint:
             changes = manifests.differences(manifest["settings"], self.settings())
             return listed(changes) or "it was made from other jobs"
