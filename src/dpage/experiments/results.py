@@ -49,6 +49,8 @@ class Results:
         if self.refusal and not isinstance(self.refusal, NotSupplied):
             return str(self.refusal)
         manifest = manifests.read_manifest(self.folder)
+        if not manifest["files"]:  # it is damaged
+            return manifests.changed_file(self.folder)
         if not any(name.endswith("tables.json") for name in manifest["files"]):
             return "an earlier release made it"
         if not self.refusal and manifest["fingerprint"] != self.fingerprint:

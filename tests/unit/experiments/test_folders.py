@@ -95,6 +95,11 @@ def test_a_target_is_out_of_date_with_the_settings_that_differ(planned):
     Path("results/smoke/sweeps/tables.json").unlink()
     missing = "results/smoke/sweeps/tables.json is missing"
     assert planned().results["sweeps"].out_of_date() == missing
+    manifest = Path("results/smoke/sweeps/manifest.json")
+    manifest.write_text(manifest.read_text().replace("tables.json", "sweeps.md"))
+    assert planned().results["sweeps"].out_of_date() == "an earlier release made it"
+    manifest.write_text("{")
+    assert planned().results["sweeps"].out_of_date() == f"{manifest} is damaged"
 
 
 def test_results_whose_corpus_is_not_supplied_stand(planned):
