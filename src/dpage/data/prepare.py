@@ -26,6 +26,7 @@ from dpage.errors import DpageError
 from dpage.files import atomic, checksum, reading, write_json
 
 GIVEN = "given"  # the stats' `split`, for a user's corpus that came with its splits
+UNCOMMON = "holds an uncommon word"  # why `common_words` drops a pair
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _split(
         rows = np.arange(len(stored.source))
     else:
         rows = np.flatnonzero(made_of_common_words(stored, corpus.common_words))
-        dropped["holds an uncommon word"] += len(stored.source) - len(rows)
+        dropped[UNCOMMON] += len(stored.source) - len(rows)
     if not len(rows):
         raise DpageError(no_pairs(", ".join(raw.checksums) or kind, +dropped))
     groups = None if raw.groups is None else text_keys(raw.groups, corpus.seed)

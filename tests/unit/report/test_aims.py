@@ -56,20 +56,14 @@ def test_a_curve_is_read_between_its_points_and_never_beyond_them(ibleu, lowest)
 
 
 @pytest.mark.parametrize(
-    ("rival", "words"),
-    [
-        (None, "6 of 6 aims against searches that get no such help, and beats a beam"),
-        ("Sampling", "5 of 6 aims against searches that get no such help, and beats a beam"),
-        (
-            "RerankedBeam",
-            "6 of 6 aims against searches that get no such help, but does not beat a beam",
-        ),
-    ],
+    ("rival", "met", "end"),
+    [(None, 6, "and beats"), ("Sampling", 5, "and beats"), ("RerankedBeam", 6, "does not beat")],
 )
-def test_the_answer_tells_of_the_strongest_baseline(study, rival, words):
+def test_the_answer_tells_of_the_strongest_baseline(study, rival, met, end):
     tables = {name: TABLES["all"][name] for name in ("target", "evidence")} | {"aims": aims}
     exhibits = {name: of_table(name, build(study(rival))) for name, build in tables.items()}
-    assert words in answer({"comparison": exhibits}, 4).sentence
+    said = answer({"comparison": exhibits}, 4).sentence
+    assert f"meets {met} of our 6 aims" in said and f"{end} a beam that has the same ban" in said
 
 
 def test_a_tie_a_few_items_or_a_curve_that_stops_short_is_no_win(study):

@@ -9,6 +9,7 @@ from dpage.experiments.paper.measurements import Study
 from dpage.experiments.paper.page import opening
 from dpage.experiments.paper.page.answer import answer
 from dpage.experiments.paper.page.exhibits import of_table
+from dpage.experiments.paper.page.samples import samples
 from dpage.experiments.paper.steps.tables import TABLES
 from dpage.experiments.paper.tables.context import TERMS, departures, with_context
 
@@ -108,6 +109,26 @@ def test_a_caption_names_each_departure_from_the_papers_model(fake):
         "Those on b also have a pointer that copies source words and clip=1.0."
     )
     assert [term for term in TERMS if TERMS[term] in table.notes] == ["JD", "Noise", "VAE"]
+    # These models ran on a CPU, and have 1,004 words.
+    assert departures(read(a={"bf16": True, "vocabulary": 2000}).real) == ""
+    assert "at most 1,000 tokens" in departures(read(a={"vocabulary": 1000}).real)
+
+
+def test_the_page_says_that_a_corpus_was_cut_to_common_words(fake):
+    (corpus,) = Study.read(fake(synthetic=(), ks=(4,))).real
+    corpus.facts["stats"]["dropped"] = {}
+    assert "uncommon" not in opening.described(corpus)
+    corpus.facts["stats"]["dropped"] = {"holds an uncommon word": 5000}
+    assert "without the 5,000 pairs that hold an uncommon word" in opening.described(corpus)
+
+
+def test_an_outside_system_is_among_the_main_samples(fake):
+    study = fake(synthetic=(), ks=(4,))
+    one = next(one for one in study["systems"] if one["name"] == "Beam-4")
+    identity = {"kind": "theirs", "outside": True}
+    study["systems"].append(one | {"name": "theirs", "identity": identity, "model": ""})
+    first, *_ = samples(*Study.read(study).real)
+    assert "theirs" in [name for name, main, _ in first["systems"] if main]
 
 
 def test_the_patterns_learnt_are_told_only_if_they_were_tested(fake):

@@ -11,7 +11,8 @@ from dpage.experiments.paper.page import section
 from dpage.experiments.paper.page.answer import answer
 from dpage.experiments.paper.page.exhibits import of_table
 from dpage.experiments.paper.steps.tables import TABLES
-from dpage.experiments.tables.files import to_csv
+from dpage.experiments.paper.tables.context import with_context
+from dpage.experiments.tables.files import to_csv, to_markdown
 from dpage.experiments.tables.latex import to_latex, to_tabular
 from dpage.experiments.tables.table import Panel, Table
 
@@ -20,21 +21,27 @@ UNITS = {"": 1, "%": 0.01, " min": 60, " h": 3600}
 
 
 def numbers(text):
-    """Each number in a text, with the most by which rounding can have moved it."""
+    """Each number in a text, the most by which rounding moved it, and whether it has decimals."""
     for digits, places, power, unit in NUMBER.findall(text.replace("−", "-").replace(",", "")):
         yield (
             float(digits) * UNITS[unit],
             0.501 * 10 ** (int(power or 0) - len(places)) * UNITS[unit],
+            bool(places or power),
         )
 
 
 def missing_from_csv(table):
     _, *rows = csv.reader(io.StringIO(to_csv(table)))
-    held = {value for row in rows for cell in row for value, _ in numbers(cell)}
+    held = {one for row in rows for cell in row for one in numbers(cell)}
     cells = re.findall("<td[^>]*>(.*?)</td>", section("", {"t": table}), re.DOTALL)
     assert cells
     shown = {one for cell in cells for one in numbers(re.sub(r"<.*?>|&#\d+;", "", cell))}
-    return [value for value, slack in shown if not any(abs(value - v) <= slack for v in held)]
+    # A cost of 2.0 is not to be found in a count of 2.
+    return [
+        value
+        for value, slack, decimal in shown
+        if not any(abs(value - v) <= slack and has >= decimal for v, _, has in held)
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +112,10 @@ def test_no_two_targets_share_a_label(fake, written):
 
 
 def test_the_claims_are_one_float_and_a_long_panel_is_several(study):
-    assert to_latex(TABLES["all"]["claims"](study), "claims").count(r"\begin{table}") == 1
+    table = with_context(TABLES["all"]["claims"](study), study)
+    latex = to_latex(table, "claims")
+    assert latex.count(r"\begin{table}") == 1
+    # A term is defined only in the files that use it.
+    assert "Jeffrey" in to_markdown(table, "claims") and "Jeffrey" not in latex
     long = to_latex(Table("", "", [], panels=[Panel("", ["a"], [["row"]] * 100)]), "long")
     assert [page.count("row") for page in long.split(r"\end{table}")[:-1]] == [38, 39, 23]

@@ -83,7 +83,8 @@ def _tenfold_jd(results: Results) -> Finding | None:
     raw, net = judged("jd"), judged("net_jd")
     if raw and net:
         doubt = "the test set's noise decides it" * (raw.holds != net.holds)
-        return Finding(f"{raw.figure}; less floors {net.figure}", raw.holds, doubt)
+        figure = f"{raw.figure}; after subtracting each JD's floor, {net.figure}"
+        return Finding(figure, raw.holds, doubt)
     return raw
 
 
@@ -211,7 +212,7 @@ CLAIMS = [
     ),
     Claim(
         "One of its decoders is about as faithful as Seq2Seq",
-        "At every K, its best decoder has at least 85% of the backbone's BLEU.",
+        "At every K, its best decoder has at least 85% of Seq2Seq's BLEU.",
         _best_decoder,
         "table01 table02",
     ),
@@ -246,7 +247,7 @@ CLAIMS = [
     ),
     Claim(
         "Many of its decoders have a more varied beam than Seq2Seq",
-        "At least 40% of its N-best lists in Table 4 have a higher distinct-2 than the backbone's.",
+        "At least 40% of its N-best lists in Table 4 have a higher distinct-2 than Seq2Seq's.",
         _richer_beams,
         "table04",
     ),
@@ -272,7 +273,7 @@ CLAIMS = [
     ),
     Claim(
         "Training time grows no faster than K",
-        "At every K, an epoch takes at most K times as long as the backbone's.",
+        "At every K, an epoch takes at most K times as long as Seq2Seq's.",
         _linear_cost,
         "table09",
         of_training=True,

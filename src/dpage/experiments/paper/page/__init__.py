@@ -66,7 +66,7 @@ def report(
         headings=_HEADINGS,
         corpora={corpus.name: opening.described(corpus) for corpus in study.real},
         claims=zip(CLAIMS, overall, rows, strict=True),
-        tally=Counter(overall),
+        featured=study.featured,
         fewest=FEWEST_ITEMS,
         measured=[corpus.heading(corpus.runs) for corpus in study.corpora],
         samples={corpus.name: samples(corpus) for corpus in study.corpora},

@@ -70,9 +70,9 @@ def _with_contrast(verdicts: dict[str, str]) -> str:
     met = sum(one in (MET, ONE_SEED) for one in verdicts.values())
     beats = "and beats" if strongest in (MET, ONE_SEED) else "but does not beat"
     return (
-        f"; with contrast and a ban on copying, it meets {met} of {len(verdicts)} aims against "
-        f"searches that get no such help, {beats} a beam that has the ban and is reranked "
-        "for variety"
+        f". With contrast and a ban on copying the source, it meets {met} of our {len(verdicts)} "
+        f"aims for variety and fidelity against searches that may copy, {beats} a beam that has "
+        "the same ban and is reranked for variety"
     )
 
 

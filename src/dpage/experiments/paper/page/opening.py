@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dpage.config.settings import Training
+from dpage.data.prepare import UNCOMMON
 from dpage.experiments.paper.claims import CLAIMS
 from dpage.experiments.paper.identity import DPAGE, PLUS
 from dpage.experiments.paper.measurements import UNTESTED, Corpus, Record, Study
@@ -94,7 +95,10 @@ def patterns(study: Study) -> str:
 
 def described(corpus: Corpus) -> str:
     what = _CORPORA.get(corpus.paper or corpus.facts["kind"], "pairs from a file")
-    pairs = count(corpus.facts["stats"]["pairs"]["train"])
+    stats = corpus.facts["stats"]
+    pairs = count(stats["pairs"]["train"])
+    if uncommon := stats["dropped"].get(UNCOMMON):
+        what += f", without the {count(uncommon)} pairs that hold an uncommon word"
     if not corpus.paper:
         scale = "The paper used PPDB and Paralex, so its values do not compare with ours."
     elif corpus.facts["paper_scale"]:

@@ -25,12 +25,14 @@ def samples(corpus: Corpus) -> list[Record]:
     synthetic, k = corpus.facts["synthetic"], corpus.featured
     main = [Identity(DPAGE, k), Identity(PLUS, k, contrast=True), Identity(BEAM, k, distinct=True)]
     items: dict[int, Record] = {}
-    for run in corpus.systems() if synthetic else corpus.with_outputs(k)[::-1]:
+    for run in (
+        corpus.systems() if synthetic else [*corpus.outside(), *corpus.with_outputs(k)[::-1]]
+    ):
         for i, sample in enumerate(run.facts["samples"][: _SYNTHETIC if synthetic else None]):
             source, references = sample["source"], sample["references"]
             item = {"source": source, "references": references[:_REFERENCES], "systems": []}
             item["more"] = len(references[_REFERENCES:])
             outputs = [changes(source, text) for text in sample["paraphrases"]]
-            system = run.name, synthetic or run.identity in main, outputs
+            system = run.name, synthetic or run.identity.outside or run.identity in main, outputs
             items.setdefault(i, item)["systems"].append(system)
     return list(items.values())

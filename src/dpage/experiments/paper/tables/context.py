@@ -7,7 +7,7 @@ from dpage.config.settings import HARMLESS, PLUS, Training
 from dpage.experiments.paper import identity
 from dpage.experiments.paper.measurements import Corpus, Record, Study
 from dpage.experiments.tables import formats
-from dpage.experiments.tables.table import Table, pieces
+from dpage.experiments.tables.table import Panel, Table, pieces
 
 TERMS = {
     "JD": "JD, Jeffrey's divergence, is the paper's measure of diversity: the mean KL divergence "
@@ -33,7 +33,7 @@ _WORDS = {  # for a setting that is not the paper's; any other is given as key=v
     "dropout": "dropout {dropout:g}",
     "tokens": "{tokens}",
     "vocabulary": "a vocabulary of at most {vocabulary:,} tokens",
-    "shortlist": "a softmax trained on each batch's words and the {shortlist:,} commonest",
+    "shortlist": "pairs assigned by a softmax over a batch's words and the {shortlist:,} commonest",
     "max_length": "texts of up to {max_length} tokens",
     "optimiser": "Adam",
     "learning_rate": "a learning rate of {learning_rate:g}",
@@ -42,23 +42,28 @@ _WORDS = {  # for a setting that is not the paper's; any other is given as key=v
     "batch_by": "batches of {batch:,} {batch_by}",
     "epochs": "{epochs} epochs",
     "epoch_batches": "at most {epoch_batches:,} batches an epoch",
-    "bf16": "bfloat16 where the processor has it",
+    "bf16": "bfloat16 if the GPU has it",
 }
 
 
 def with_context(table: Table, study: Study) -> Table:
     """Define the terms that the table uses, and name its models' departures in its caption."""
-    cells = (cell for one in table.panels for row in (one.header, *one.rows) for cell in row)
-    text = " ".join([table.title, *(piece for cell in cells for piece in pieces(cell))])
     # In a table of outputs or of words, a term may be the corpus's own text.
     if not {"paraphrase", "word"} & set(table.keys):
-        for definition in definitions(text):
+        for definition in _used(table.title, (one for one in table.panels if one.in_latex)):
             table.remark(definition)
+        others = [[one] for one in _used("", table.panels) if one not in table.notes]
+        table.show("Terms", ["Meaning"], others, "p", in_latex=False)
     if "kind" not in table.keys:  # that table is of the corpora alone
         named = {record.get("corpus") for record in table.records}
         corpora = [one for one in study.corpora if one.name in named or named == {None}]
         table.caption = f"{table.caption} {departures(corpora)}".strip()
     return table
+
+
+def _used(title: str, panels: Iterable[Panel]) -> list[str]:
+    cells = (cell for one in panels for row in (one.header, *one.rows) for cell in row)
+    return definitions(" ".join([title, *(piece for cell in cells for piece in pieces(cell))]))
 
 
 def definitions(text: str) -> list[str]:
@@ -89,9 +94,13 @@ def departures(corpora: Iterable[Corpus]) -> str:
 def _differences(model: Record) -> tuple[str, ...]:
     settings = _PAPER | model["settings"]
     by_design = PLUS if model["identity"]["kind"] == identity.PLUS else {}
+    no_effect = {
+        "bf16": "CPU" in model["hardware"],
+        "vocabulary": model["vocabulary"] < min(settings["vocabulary"], _PAPER["vocabulary"]),
+    }
     found = []
     for key, theirs in _PAPER.items():
-        if settings[key] == theirs or key in by_design:
+        if settings[key] == theirs or key in by_design or no_effect.get(key):
             continue
         if key == "init" and settings[key] is None:
             found.append("other initial weights")
