@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pytest
 
@@ -119,3 +120,9 @@ def test_the_claims_are_one_float_and_a_long_panel_is_several(study):
     assert "Jeffrey" in to_markdown(table, "claims") and "Jeffrey" not in latex
     long = to_latex(Table("", "", [], panels=[Panel("", ["a"], [["row"]] * 100)]), "long")
     assert [page.count("row") for page in long.split(r"\end{table}")[:-1]] == [38, 39, 23]
+
+
+@pytest.mark.parametrize("preset", ["quick", "paralex"])
+def test_the_committed_claims_are_one_float(preset):
+    path = Path(__file__).parents[3] / "results" / preset / "tables" / "claims.tex"
+    assert path.read_text("utf-8").count(r"\begin{table}") == 1

@@ -37,7 +37,7 @@ PAIRED_TEST = Stage("paired_test", "paper.steps.score:paired_test", "paired", re
 CURVE = Stage("curve", "paper.steps.curve:curve", "curves", revision=1)
 RECOVER = Stage("recover", "paper.steps.recover:recover", "recoveries", revision=1)
 GATHER = Stage("gather", "paper.steps.gather:gather", "measurements", revision=1)
-TABLES = Stage("tables", "paper.steps.tables:tables", "tables", revision=5)
+TABLES = Stage("tables", "paper.steps.tables:tables", "tables", revision=6)
 FIGURES = Stage("figures", "paper.steps.figures:figures", "figures", revision=3)
 PAGE = Stage("page", "paper.steps.page:page", "pages", revision=3)
 

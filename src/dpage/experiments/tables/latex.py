@@ -43,7 +43,7 @@ def to_tabular(table: Table) -> str:
 
 def _pages(table: Table) -> list[list[Panel]]:
     """Share the panels among floats, since a float cannot break across pages."""
-    notes = sum(map(_lines, table.notes))
+    notes = sum(map(_lines, table.notes)) * 0.8  # in a smaller font
     pages: list[list[Panel]] = [[]]
     free = _LINES_A_PAGE - 1 - _lines(table.title + table.full_caption) * 1.2  # in a larger font
     for panel in (panel for panel in table.panels if panel.in_latex):
