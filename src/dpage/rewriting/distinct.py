@@ -32,17 +32,19 @@ def distinct_outputs(
     decoders: Sequence[int],
     settings: Decoding,
     rules: Rules | None = None,
+    found: list[Lists] | None = None,
 ) -> list[tuple[list[Candidate], list[bool]]]:
     """For each source an output from each of `decoders`, and which of them are still repeats.
 
-    A decoder may be named several times, which gives the best few of its one beam.
+    A decoder may be named several times, which gives the best few of its one beam. `found` is the
+    result of the first search, if that has been made.
     """
     unique = list(dict.fromkeys(decoders))
     results, rules = {}, rules and cache(rules)
     beam = first_beam(settings, max(map(decoders.count, unique)))
     pending = list(range(len(texts)))
     while pending:
-        found = model.candidates([texts[row] for row in pending], unique, settings, beam)
+        found = found or model.candidates([texts[row] for row in pending], unique, settings, beam)
         unsettled = []
         for row, lists in zip(pending, found, strict=True):
             own = [lists[unique.index(decoder)] for decoder in decoders]
@@ -51,7 +53,7 @@ def distinct_outputs(
             faulty = rules and any(rules(texts[row], output.text) for output in outputs)
             if (faulty or max(costs) >= LOST_WORD) and beam < settings.max_beam:
                 unsettled.append(row)
-        pending, beam = unsettled, min(2 * beam, settings.max_beam)
+        pending, beam, found = unsettled, min(2 * beam, settings.max_beam), None
     return [results[row] for row in range(len(texts))]
 
 
@@ -59,7 +61,12 @@ def separate_outputs(
     model: Generator, texts: Sequence[str], decoders: Sequence[int], settings: Decoding
 ) -> list[tuple[list[Candidate], list[bool]]]:
     """`distinct_outputs` with each decoder asked alone: it avoids only the source."""
-    each = [distinct_outputs(model, texts, [decoder], settings) for decoder in decoders]
+    # They share the first search, so that contrast scores what their beams have in common once.
+    first = model.candidates(texts, decoders, settings, first_beam(settings, 1))
+    each = [
+        distinct_outputs(model, texts, [decoder], settings, found=[[row[place]] for row in first])
+        for place, decoder in enumerate(decoders)
+    ]
     return [
         ([output for (output,), _ in row], [repeats for _, (repeats,) in row])
         for row in zip(*each, strict=True)

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor
 
 from dpage.config.settings import RunSettings
-from dpage.data.arrays import Ints, Pairs
+from dpage.data.arrays import Floats, Ints, Pairs
 from dpage.text.edits import KINDS, distances
-from dpage.training.edit_clusters import Floats, cluster_edits, edit_counts, share_replacing_nothing
+from dpage.training.edit_clusters import cluster_edits, edit_counts, share_replacing_nothing
 from dpage.training.matching import balanced, matched, run_starts
 from dpage.training.remembered import RememberedMatching
 

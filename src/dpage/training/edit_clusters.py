@@ -12,12 +12,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from dpage.data.arrays import PAD, Ints, Pairs
-
-Floats = NDArray[np.float64]
+from dpage.data.arrays import PAD, Floats, Ints, Pairs
 
 SAMPLE = 20_000
 JUMP = 2  # longer moves count as this long, or clusters would form by the length of the source

@@ -3,12 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from dpage.data.arrays import Ints
-
-Floats = NDArray[np.float64]
+from dpage.data.arrays import Floats, Ints
 
 BALANCE_BLOCK = 512  # matching is cubic in the number of pairs
 ROUNDS = 4  # for that reason too, a source's targets are matched in runs of so many times K

@@ -14,8 +14,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from dpage.data.arrays import Ints
-from dpage.training.matching import ROUNDS, Floats, matched, run_starts
+from dpage.data.arrays import Floats, Ints
+from dpage.training.matching import ROUNDS, matched, run_starts
 
 UNKNOWN = -1
 MOST_MENDED = 2  # pairs of a run, one after the other; with more, it is quicker from scratch

@@ -9,8 +9,10 @@ from dpage.config.settings import Decoding
 from dpage.data.arrays import Pairs, Ragged
 from dpage.models.lstm.batch import make_batch
 from dpage.models.lstm.beam import _extend, beam_search
+from dpage.models.lstm.search import CELLS
 from dpage.models.lstm.stepper import Stepper
 from dpage.models.lstm.vocabulary import EOS, SPECIALS, UNK
+from dpage.rewriting.distinct import distinct_outputs, separate_outputs
 
 VARIANTS = [
     {},
@@ -109,9 +111,8 @@ def test_the_search_by_blocks_finds_the_best_continuations(words):
     assert torch.equal(found, best) and torch.equal(parents * words + tokens, places)
 
 
-@pytest.mark.parametrize("variant", [{}, {"lexicon": 2, "copying": True}])
-def test_contrast_adds_the_patterns_log_posterior_and_ranks_by_the_sum(tiny, variant, monkeypatch):
-    monkeypatch.setattr("dpage.models.lstm.contrast.ROWS", 12)
+@pytest.mark.parametrize("variant", [{}, {"input_feeding": True}, {"lexicon": 2, "copying": True}])
+def test_contrast_adds_the_patterns_log_posterior_and_ranks_by_the_sum(tiny, variant):
     built, texts = tiny(**variant), ["e d c b", "a b"]
     model, codes = built.model, built.network.pattern_codes()
     built.network.bias.data[UNK] = -100  # its text would not give its id back
@@ -127,6 +128,29 @@ def test_contrast_adds_the_patterns_log_posterior_and_ranks_by_the_sum(tiny, var
             best = sorted(expected, key=expected.get, reverse=True)[:3]
             assert dict(ranked) == pytest.approx({one: expected[one] for one in best}, abs=1e-3)
             assert [one.text for one in ranked] == best
+
+
+def test_patterns_that_share_a_search_write_what_each_would_alone(tiny):
+    model, sources = tiny().model, ["e d c b", "a b", "c"]
+    settings = Decoding(beam=2, distinct=True, contrast=2.5)
+    shared = separate_outputs(model, sources, [2, 0], settings)
+    for place, pattern in enumerate([2, 0]):
+        alone = distinct_outputs(model, sources, [pattern], settings)
+        assert [row[place].text for row, _ in shared] == [one.text for (one,), _ in alone]
+
+
+def test_contrast_keeps_within_the_memory_that_a_batch_is_allowed(tiny, monkeypatch):
+    model, sizes = tiny().model, []
+    score = model.network.next_words
+
+    def measured(*arguments):
+        sizes.append((scores := score(*arguments)).numel())
+        return scores
+
+    monkeypatch.setitem(CELLS, "cpu", 5000)
+    monkeypatch.setattr(model.network, "next_words", measured)
+    model.candidates(["a b", "c d", "e a"] * 30, [0, 1], Decoding(beam=6, contrast=1), 1)
+    assert 0 < max(sizes) <= 5000
 
 
 def test_contrast_leaves_a_model_without_patterns_alone(tiny):

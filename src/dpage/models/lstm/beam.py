@@ -4,8 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from dpage.models.lstm.network import Step
-from dpage.models.lstm.stepper import Hypotheses, Stepper
+from dpage.models.lstm.stepper import Hypotheses, Stepper, follow
 from dpage.models.lstm.vocabulary import EOS
 
 BLOCK = 16
@@ -46,7 +45,7 @@ def beam_search(stepper: Stepper, beam: int, best: int) -> Hypotheses:
         if len(going) < len(units):
             stepper = stepper.take(going)
         units, totals, previous = (part[going] for part in (units, totals, previous))
-        step = _follow(step, going, parents[going])
+        step = follow(step, going, parents[going])
         latest = torch.stack([previous, step.attention.argmax(-1)], -1)
         trail = torch.cat([trail[going[:, None], parents[going]], latest[..., None]], -1)
     return Hypotheses.of(found[..., : trail.shape[-1]], listed)
@@ -56,25 +55,13 @@ def _extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, 
     """The best continuations [U, beam]: their totals, the rows that they extend, their tokens."""
     words = scores.shape[-1]
     # A maximum is ten times cheaper than a top-k, and the k best lie in the k best blocks.
-    blocks = (
-        functional.pad(scores, (0, -words % BLOCK), value=-torch.inf) if words % BLOCK else scores
-    )
-    blocks = blocks.unflatten(-1, (-1, BLOCK))
-    peaks = (totals[..., None] + blocks.amax(-1)).flatten(1)
-    best = peaks.topk(min(beam, peaks.shape[1])).indices
-    parents, block = best // blocks.shape[2], best % blocks.shape[2]
-    units = torch.arange(len(best), device=best.device)[:, None]
-    candidates = (totals[units, parents, None] + blocks[units, parents, block]).flatten(1)
+    peaks = totals[..., None] + functional.max_pool1d(scores, BLOCK, ceil_mode=True)
+    best = peaks.flatten(1).topk(min(beam, peaks[0].numel())).indices
+    parents, blocks = best // peaks.shape[2], best % peaks.shape[2]
+    tokens = blocks[..., None] * BLOCK + torch.arange(BLOCK, device=best.device)
+    beyond, tokens = tokens >= words, tokens.clamp_max(words - 1)  # the last block may be short
+    candidates = scores.flatten(1).gather(1, (parents[..., None] * words + tokens).flatten(1))
+    candidates = totals.gather(1, parents)[..., None] + candidates.view_as(tokens)
+    candidates = candidates.masked_fill(beyond, -torch.inf).flatten(1)
     totals, chosen = candidates.topk(min(beam, candidates.shape[1]))
-    tokens = block[units, chosen // BLOCK] * BLOCK + chosen % BLOCK
-    return totals, parents[units, chosen // BLOCK], tokens.clamp_max(words - 1)
-
-
-def _follow(step: Step, units: Tensor, parents: Tensor) -> Step:
-    rows = (units[:, None] * step.features.shape[1] + parents).flatten()
-    hidden, cell = (part.index_select(1, rows) for part in step.state)
-    features, attention = (
-        part.flatten(0, 1).index_select(0, rows).view(*parents.shape, part.shape[-1])
-        for part in (step.features, step.attention)
-    )
-    return Step((hidden, cell), features, attention)
+    return totals, parents.gather(1, chosen // BLOCK), tokens.flatten(1).gather(1, chosen)

@@ -1,53 +1,67 @@
 """Ranking a pattern's outputs by how much they are its own, as well as by how likely they are."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
+from torch import Tensor
 
-from dpage.data.arrays import Ints, Pairs, Ragged
-from dpage.models.lstm.batch import make_batch
-from dpage.models.lstm.network import Network
-from dpage.models.lstm.stepper import Hypotheses
-
-ROWS = 2048  # outputs times patterns, scored at once
+from dpage.models.device import send
+from dpage.models.lstm.network import Memory, Network
+from dpage.models.lstm.stepper import Hypotheses, follow
+from dpage.models.lstm.vocabulary import BOS, EOS
 
 
 def contrasted(
     network: Network,
-    sources: Ragged,
-    rows: Ints,
-    patterns: Ints,
+    memory: Memory,
+    decoders: Sequence[int],
     found: Hypotheses,
     weight: float,
     best: int,
 ) -> Hypotheses:
     """The `best` of each list, once weight * log p(pattern | source, output) is added to its score.
 
-    List i was written by `patterns[i]` for source `rows[i]`. The posterior is over all the
-    model's patterns, so a list is the same whichever others were asked for.
+    Each source in `memory` has a list from each of `decoders`. The posterior is over all the
+    model's patterns, equally likely beforehand, so a list is the same whichever others were asked.
     """
     lists, ranks = np.isfinite(found.scores).nonzero()
-    keys = np.column_stack([rows[lists], found.ids[lists, ranks]])
-    as_bytes = keys.view(f"V{keys.strides[0]}")[:, 0]  # which np.unique sorts far faster than rows
-    _, unique, same_as = np.unique(as_bytes, return_index=True, return_inverse=True)
-    source_of, ids = keys[unique, 0], keys[unique, 1:]
-    lengths = found.lengths[lists, ranks][unique]
-    targets = Ragged.of(ids[np.arange(ids.shape[1]) < lengths[:, None]], lengths)
-    table = _log_posteriors(network, Pairs(sources, targets, source_of, source_of))
+    rows, places = np.divmod(lists, len(decoders))
+    # In K parts, so that scoring under K patterns holds no more rows at once than the search did.
+    sources, ids = (
+        send(one, memory.tokens.device).chunk(len(network.patterns))
+        for one in (rows, found.ids[lists, ranks])
+    )
+    likelihoods = [
+        _log_likelihoods(network, memory, *part) for part in zip(sources, ids, strict=True)
+    ]
+    posteriors = torch.cat(likelihoods).log_softmax(1).double().cpu().numpy()
     scores = found.scores.copy()
-    scores[lists, ranks] += weight * table.double().numpy()[same_as, patterns[lists]]
+    scores[lists, ranks] += weight * posteriors[np.arange(len(lists)), np.array(decoders)[places]]
     order = np.arange(len(scores))[:, None], np.argsort(-scores, kind="stable")[:, :best]
     return Hypotheses(found.ids[order], found.attended[order], scores[order])
 
 
-def _log_posteriors(network: Network, pairs: Pairs) -> torch.Tensor:
-    """[pairs, K], with every pattern as likely as any other beforehand."""
-    codes, device = network.pattern_codes(), network.bias.device
-    table = torch.empty(len(pairs), len(codes))
-    order, size = np.argsort(-pairs.targets.lengths, kind="stable"), max(1, ROWS // len(codes))
-    for start in range(0, len(order), size):
-        rows = order[start : start + size]
-        batch = make_batch(pairs, rows, device)
-        memory = network.encode(batch.sources, batch.source_lengths).take(batch.source_of)
-        losses = network.losses(memory, batch, codes.expand(len(rows), -1, -1))
-        table[rows] = (-losses).float().log_softmax(1).cpu()
-    return table
+def _log_likelihoods(network: Network, memory: Memory, source_of: Tensor, ids: Tensor) -> Tensor:
+    """[N, K]: each of the outputs [N, T] under every pattern.
+
+    A source's outputs mostly begin alike, so the decoder reads each distinct prefix only once.
+    """
+    codes, words = network.pattern_codes()[None], len(network.bias)
+    patterns = torch.arange(codes.shape[1], device=ids.device)
+    totals = codes.new_zeros(len(ids), len(patterns))
+    sources, prefix_of = source_of.unique(return_inverse=True)  # each source's empty prefix
+    memory, previous = memory.take(sources), torch.full_like(sources, BOS)
+    step = network.start(memory, codes.expand(len(sources), -1, -1))
+    unfinished = torch.arange(len(ids), device=ids.device)
+    for column in ids.T:
+        step = network.step(memory, step, previous[:, None].expand(-1, len(patterns)), codes)
+        tokens = column[unfinished]
+        totals[unfinished] += network.next_words(memory, step, codes)[prefix_of, :, tokens]
+        if not (going := tokens != EOS).any():
+            break
+        longer, prefix_of = (prefix_of * words + tokens)[going].unique(return_inverse=True)
+        unfinished, parents, previous = unfinished[going], longer // words, longer % words
+        memory = memory.take(parents)
+        step = follow(step, parents, patterns.expand(len(parents), -1))
+    return totals

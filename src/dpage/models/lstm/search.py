@@ -83,8 +83,8 @@ class Model:
                 self.vocabulary.slots,
             )
             if settings.search == "beam" and settings.contrast and self.settings.model == "dpage":
-                whole, patterns = beam_search(stepper, beam, beam), np.tile(decoders, len(batch))
-                found = contrasted(network, encoded, rows, patterns, whole, settings.contrast, best)
+                whole = beam_search(stepper, beam, beam)
+                found = contrasted(network, memory, decoders, whole, settings.contrast, best)
             elif settings.search == "beam":
                 found = beam_search(stepper, beam, best)
             elif settings.search == "sample":

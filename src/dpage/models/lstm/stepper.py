@@ -5,10 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from dpage.data.arrays import Ints
+from dpage.data.arrays import Floats, Ints
 from dpage.models.lstm.network import Memory, Network, Step
 from dpage.models.lstm.vocabulary import BOS, EOS, PAD, UNK
 
@@ -18,18 +17,13 @@ class Hypotheses(NamedTuple):
 
     ids: Ints  # [U, N, T]: an output is what comes before the first end marker
     attended: Ints  # [U, N, T]: the source position with the most attention at each step
-    scores: NDArray[np.float64]  # [U, N]: log-probabilities, and -inf where there is no output
+    scores: Floats  # [U, N]: log-probabilities, and -inf where there is no output
 
     @classmethod
     def of(cls, trails: Tensor, scores: Tensor) -> Self:
         """From [U, N, 2, T], which has the ids and then the positions."""
         ids, attended = trails.cpu().numpy().transpose(2, 0, 1, 3)
         return cls(ids, attended, scores.cpu().numpy().astype(np.float64))
-
-    @property
-    def lengths(self) -> Ints:
-        lengths: Ints = (self.ids == EOS).argmax(-1)
-        return lengths
 
 
 @dataclass(frozen=True)
@@ -69,3 +63,14 @@ class Stepper:
         if full.any():
             scores[full, :, :EOS] = scores[full, :, EOS + 1 :] = -torch.inf
         return step, scores
+
+
+def follow(step: Step, units: Tensor, parents: Tensor) -> Step:
+    """The decoder's state in the rows `parents` [U, R] of the searches `units` [U]."""
+    rows = (units[:, None] * step.features.shape[1] + parents).flatten()
+    hidden, cell = (part.index_select(1, rows) for part in step.state)
+    features, attention = (
+        part.flatten(0, 1).index_select(0, rows).view(*parents.shape, part.shape[-1])
+        for part in (step.features, step.attention)
+    )
+    return Step((hidden, cell), features, attention)
