@@ -57,13 +57,20 @@ def test_a_curve_is_read_between_its_points_and_never_beyond_them(ibleu, lowest)
 
 @pytest.mark.parametrize(
     ("rival", "met", "end"),
-    [(None, 6, "and beats"), ("Sampling", 5, "and beats"), ("RerankedBeam", 6, "does not beat")],
+    [
+        (None, 6, "and beats"),
+        ("Sampling", 5, "and beats"),
+        ("RerankedBeam", 6, "but does not beat"),
+    ],
 )
 def test_the_answer_tells_of_the_strongest_baseline(study, rival, met, end):
     tables = {name: TABLES["all"][name] for name in ("target", "evidence")} | {"aims": aims}
     exhibits = {name: of_table(name, build(study(rival))) for name, build in tables.items()}
     said = answer({"comparison": exhibits}, 4).sentence
-    assert f"meets {met} of our 6 aims" in said and f"{end} a beam that has the same ban" in said
+    assert (
+        f"meets {met} of our 6 aims for variety and fidelity against searches that may copy, "
+        f"{end} a beam that has the same ban"
+    ) in said
 
 
 def test_a_tie_a_few_items_or_a_curve_that_stops_short_is_no_win(study):

@@ -50,9 +50,10 @@ def with_context(table: Table, study: Study) -> Table:
     """Define the terms that the table uses, and name its models' departures in its caption."""
     # In a table of outputs or of words, a term may be the corpus's own text.
     if not {"paraphrase", "word"} & set(table.keys):
-        for definition in _used(table.title, (one for one in table.panels if one.in_latex)):
+        for definition in _definitions([one for one in table.panels if one.in_latex], table.title):
             table.remark(definition)
-        others = [[one] for one in _used("", table.panels) if one not in table.notes]
+        rest = _definitions([one for one in table.panels if not one.in_latex])
+        others = [[one] for one in rest if one not in table.notes]
         table.show("Terms", ["Meaning"], others, "p", in_latex=False)
     if "kind" not in table.keys:  # that table is of the corpora alone
         named = {record.get("corpus") for record in table.records}
@@ -61,12 +62,9 @@ def with_context(table: Table, study: Study) -> Table:
     return table
 
 
-def _used(title: str, panels: Iterable[Panel]) -> list[str]:
+def _definitions(panels: list[Panel], title: str = "") -> list[str]:
     cells = (cell for one in panels for row in (one.header, *one.rows) for cell in row)
-    return definitions(" ".join([title, *(piece for cell in cells for piece in pieces(cell))]))
-
-
-def definitions(text: str) -> list[str]:
+    text = " ".join([title, *(piece for cell in cells for piece in pieces(cell))])
     return [meaning for term, meaning in TERMS.items() if re.search(rf"\b{term}s?\b", text)]
 
 
