@@ -23,7 +23,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-setup: .venv/installed  # for commands that are typed by hand, where that variable may be set
+setup: .venv/installed  # also compiles everything, in case your shell sets PYTHONDONTWRITEBYTECODE
 	-$(BIN)/python -m compileall -qq -j0 .venv/lib  # a few files are for newer Pythons
 
 .venv/installed: requirements.lock pyproject.toml workflow/launcher.py

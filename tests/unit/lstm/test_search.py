@@ -139,18 +139,28 @@ def test_patterns_that_share_a_search_write_what_each_would_alone(tiny):
         assert [row[place].text for row, _ in shared] == [one.text for (one,), _ in alone]
 
 
-def test_contrast_keeps_within_the_memory_that_a_batch_is_allowed(tiny, monkeypatch):
+@pytest.mark.parametrize(("length", "beam"), [(1, 6), (10, 40)])
+def test_contrast_keeps_within_the_memory_of_a_batch(tiny, monkeypatch, length, beam):
     model, sizes = tiny().model, []
     score = model.network.next_words
 
-    def measured(*arguments):
-        sizes.append((scores := score(*arguments)).numel())
+    def measured(memory, *others):
+        scores = score(memory, *others)
+        sizes.append(scores.numel() + memory.values.numel() + memory.keys.numel())
         return scores
 
     monkeypatch.setitem(CELLS, "cpu", 5000)
     monkeypatch.setattr(model.network, "next_words", measured)
-    model.candidates(["a b", "c d", "e a"] * 30, [0, 1], Decoding(beam=6, contrast=1), 1)
+    model.candidates(
+        ["a b " * length, "c d " * length] * 30, [0, 1], Decoding(beam=beam, contrast=1), 1
+    )
     assert 0 < max(sizes) <= 5000
+
+
+def test_contrast_has_nothing_to_rank_where_the_search_finds_nothing(tiny):
+    model = tiny().model
+    model.network.bias.data[EOS] = -torch.inf
+    assert model.candidates(["a b"], [0], Decoding(contrast=1), 3) == [[[]]]
 
 
 def test_contrast_leaves_a_model_without_patterns_alone(tiny):

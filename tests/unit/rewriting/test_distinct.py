@@ -146,6 +146,30 @@ def test_decoders_asked_separately_avoid_the_source_but_may_agree():
     assert [[one.text for one in row] for row, _ in found] == [["x", "x"], ["s", "s"]]
 
 
+def test_decoders_asked_separately_share_the_first_search_and_widen_alone():
+    asked = []
+
+    class Stubborn:
+        """In a narrow beam, decoder 1 only copies the text "s"."""
+
+        def rare_words(self, text):
+            return []
+
+        def candidates(self, texts, decoders, settings, best):
+            asked.append((list(texts), list(decoders), best))
+            return [
+                [
+                    [Candidate("s" if (t, d, best) == ("s", 1, 10) else f"{t} {d}", -1)]
+                    for d in decoders
+                ]
+                for t in texts
+            ]
+
+    found = separate_outputs(Stubborn(), ["r", "s"], [0, 1], Decoding(distinct=True, pooled=True))
+    assert [[one.text for one in row] for row, _ in found] == [["r 0", "r 1"], ["s 0", "s 1"]]
+    assert asked == [(["r", "s"], [0, 1], 10), (["s"], [1], 20)]
+
+
 @pytest.mark.parametrize("pooled", [False, True])
 def test_the_choice_is_the_cheapest_of_all_ways_to_give_each_decoder_its_own_text(pooled):
     random, settings = Random(0), Decoding(cut_penalty=1, length_penalty=0.3, pooled=pooled)

@@ -27,15 +27,17 @@ def contrasted(
     """
     lists, ranks = np.isfinite(found.scores).nonzero()
     rows, places = np.divmod(lists, len(decoders))
-    # In K parts, so that scoring under K patterns holds no more rows at once than the search did.
-    sources, ids = (
-        send(one, memory.tokens.device).chunk(len(network.patterns))
-        for one in (rows, found.ids[lists, ranks])
-    )
-    likelihoods = [
-        _log_likelihoods(network, memory, *part) for part in zip(sources, ids, strict=True)
-    ]
-    posteriors = torch.cat(likelihoods).log_softmax(1).double().cpu().numpy()
+    device, patterns = memory.tokens.device, len(network.patterns)
+    sources, ids = send(rows, device), send(found.ids[lists, ranks], device)
+    # An output takes K rows of scores and a copy of its source's memory, so they go in parts that
+    # hold no more cells than the search did.
+    searches, beam = found.scores.shape
+    words, copy = len(network.bias), 2 * memory.values[0].numel()
+    size = max(1, searches * (beam * words + copy) // (patterns * words + copy))
+    likelihoods = torch.empty(len(ids), patterns, device=device)
+    for part in (slice(start, start + size) for start in range(0, len(ids), size)):
+        likelihoods[part] = _log_likelihoods(network, memory, sources[part], ids[part])
+    posteriors = likelihoods.log_softmax(1).double().cpu().numpy()
     scores = found.scores.copy()
     scores[lists, ranks] += weight * posteriors[np.arange(len(lists)), np.array(decoders)[places]]
     order = np.arange(len(scores))[:, None], np.argsort(-scores, kind="stable")[:, :best]
@@ -60,6 +62,7 @@ def _log_likelihoods(network: Network, memory: Memory, source_of: Tensor, ids: T
         totals[unfinished] += network.next_words(memory, step, codes)[prefix_of, :, tokens]
         if not (going := tokens != EOS).any():
             break
+        # A longer prefix is a shorter one and a token, packed into one integer to be compared.
         longer, prefix_of = (prefix_of * words + tokens)[going].unique(return_inverse=True)
         unfinished, parents, previous = unfinished[going], longer // words, longer % words
         memory = memory.take(parents)
