@@ -29,7 +29,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
         corrections: {learning_rate: 0.0003, batch: 600}  # the second round; null leaves it out
-        judge: {base: cross-encoder/nli-deberta-v3-base, rank: 16, learning_rate: 0.0005, epochs: 1}
+        judge: {base: cross-encoder/nli-deberta-v3-base, rank: 16, learning_rate: 0.0005, epochs: 1, bf16: true}
         spoilt: 500
         mined: 200
         tatoeba:  # `path` names a local copy

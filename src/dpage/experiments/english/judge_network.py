@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from dpage.models.device import cpu_has_bfloat16
 from dpage.rewriting.meaning.deberta import Array, Deberta
 
 ADAPTED = [
@@ -16,8 +17,8 @@ ADAPTED = [
 
 
 class TrainedDeberta(Deberta):
-    def __init__(self, folder: Path, rank: int, device: torch.device) -> None:
-        self.device = device
+    def __init__(self, folder: Path, rank: int, device: torch.device, bf16: bool = False) -> None:
+        self.device, self.cpu_bf16 = device, bf16 and cpu_has_bfloat16(device)
         super().__init__(folder, {})
         # The output starts as the logit of entailment less the mean of the other two, times 0.25.
         classes = torch.full((3,), -0.125, device=device)
@@ -33,6 +34,11 @@ class TrainedDeberta(Deberta):
             start[f"{name}.down"] = (2 * torch.rand(rank, inputs) - 1) / inputs**0.5
             start[f"{name}.up"] = torch.zeros(outputs, rank)
         self.adapter = {name: nn.Parameter(weight.to(device)) for name, weight in start.items()}
+
+    def _frozen(self, name: str, states: Tensor) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.cpu_bf16):
+            outputs: Tensor = super()._frozen(name, states)
+        return outputs.float()
 
     def array(self, values: Array) -> Tensor:
         return torch.from_numpy(values).to(self.device, torch.float32)

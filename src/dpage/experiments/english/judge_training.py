@@ -33,7 +33,7 @@ class Classifier:
         self.settings, self.revision = settings, settings.revision or hub.revision_of(settings.base)
         base = hub.locate(settings.base, self.revision)
         torch.manual_seed(settings.seed)
-        self.deberta = TrainedDeberta(base, settings.rank, default_device())
+        self.deberta = TrainedDeberta(base, settings.rank, default_device(), settings.bf16)
         self.network = nn.ParameterList(self.deberta.adapter.values())
         self.tokens = tokens_of(base)
         self.words = self.tokens.tokenizer.get_vocab_size()
