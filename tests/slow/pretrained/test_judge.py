@@ -6,6 +6,7 @@ import torch
 import transformers
 
 from dpage import DpageError
+from dpage.experiments.english import judge_network
 from dpage.experiments.english.judge_network import TrainedDeberta
 from dpage.experiments.english.judge_training import train_judge
 from dpage.rewriting.meaning.deberta import Deberta
@@ -39,6 +40,15 @@ def test_numpy_applies_the_adapter_as_training_does(tiny_deberta):
             weight.normal_(std=0.3)
     assert network(PAIRS).tolist() != pytest.approx(before, abs=0.01)
     assert in_numpy(network, tiny_deberta)(PAIRS) == pytest.approx(network(PAIRS), abs=1e-4)
+
+
+def test_bfloat16_changes_only_the_rounding(tiny_deberta, monkeypatch):
+    monkeypatch.setattr(judge_network, "cpu_has_bfloat16", lambda device: True)
+    exact, rounded = (
+        TrainedDeberta(tiny_deberta, 2, torch.device("cpu"), bf16)(PAIRS) for bf16 in (False, True)
+    )
+    assert rounded.dtype == torch.float32 and rounded.requires_grad
+    assert 0 < (rounded - exact).abs().max() < 0.02
 
 
 def test_it_says_what_it_learnt_and_refuses_what_it_cannot_read_whole(tiny_judge):

@@ -25,6 +25,20 @@ def test_no_test_text_is_trained_on():
     assert not {example.source for example in valid} & {example.source for example in train}
 
 
+def test_a_row_is_left_out_if_its_source_or_a_rewrite_is_a_test_text(tmp_path):
+    for name in corpus.HELD_OUT:
+        (tmp_path / name).write_text("kind\ttext\norder\tOpen the door.\n")
+    (tmp_path / "written").mkdir()
+    rows = [
+        "source\trewrite",
+        "open the door\tUnlock it.",
+        "Unlock it.\tOpen the door!",
+        "Go.\tLeave.",
+    ]
+    (tmp_path / "written/orders.tsv").write_text("\n".join(rows))
+    assert corpus.written(tmp_path) == [["Go.", "Leave."]]
+
+
 def by_key(readings):
     rows = (line.split("\t") for line in readings.splitlines())
     return "key\tanswer\n" + "".join(f"{Rewrite(a, b, '', '').key}\t{c}\n" for a, b, c in rows)

@@ -32,10 +32,10 @@ def held_out(folder: Path) -> set[tuple[str, ...]]:
 
 
 def written(folder: Path) -> list[list[str]]:
-    """Each source followed by its rewrites, less any source that the model will be tried on."""
+    """Each source followed by its rewrites, less any row with a text that the model is tried on."""
     spared = held_out(folder)
     every = (row for path in sorted(folder.glob("written/*.tsv")) for row in rows(path))
-    return [row for row in every if wording(row[0]) not in spared]
+    return [row for row in every if spared.isdisjoint(map(wording, row))]
 
 
 def write_pairs(folder: Path, path: Path) -> None:
