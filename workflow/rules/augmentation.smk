@@ -66,10 +66,12 @@ rule augmentation_report:
         directory("jobs/augmentation-results/augmentation/report-{key}"),
     log:
         "logs/augmentation-results/augmentation/report-{key}.log",
+    params:
+        settings=study.settings,
     threads: study.cores
     shell:
-        "dpage job augmentation_report --scores {input.scores:q} --out {output:q} "
-        "|& tee -a {log:q} >&2"
+        "dpage job augmentation_report --scores {input.scores:q} --settings {params.settings:q} "
+        "--out {output:q} |& tee -a {log:q} >&2"
 
 
 rule augmentation:

@@ -9,6 +9,7 @@ import pytest
 from dpage import DpageError
 from dpage.config.settings import FOR_USERS, PLUS, Training
 from dpage.experiments.explain import explain
+from dpage.experiments.jobs import jobs_in
 from dpage.experiments.paper import planner, stages
 from dpage.experiments.paper.estimate import estimate
 from dpage.experiments.paper.identity import Identity
@@ -17,6 +18,7 @@ from dpage.experiments.plan import load_plan
 from dpage.rewriting import checked
 
 RELEASED = Path(__file__).parents[2] / "stored/params-0.3.yaml"
+RULES = Path(__file__).parents[3] / "workflow/rules"
 
 
 def labels(names):
@@ -45,6 +47,20 @@ def test_smoke_plans_nothing_large_or_remote(planned):
         assert not values.get("source") and not values.get("meaning")
         assert job.stage.folder != "data" or (values["train"] or values["sources"]) <= 300
         assert not job.stage.trains or values["hidden"] <= 64
+
+
+@pytest.mark.parametrize("preset", ["quick", "paper"])
+def test_each_rule_passes_on_all_that_its_jobs_are_given(planned, english_texts, preset):
+    """No test can afford to run the long targets' rules."""
+    text = "".join(path.read_text() for path in RULES.glob("*.smk"))
+    rules = dict(re.findall(r"^rule (\w+):(.*?)(?=^rule |\Z)", text, re.M | re.S))
+    for job in planned(preset=preset).jobs.values():
+        if job.stage is stages.GATHER:  # its command reads params.yaml itself
+            continue
+        rule = rules[job.stage.name]
+        assert not job.settings or "--settings {params.settings:q}" in rule, job.stage.name
+        for name, value in job.arguments.items():
+            assert not jobs_in(value) or f"{{input.{name}:q}}" in rule, (job.stage.name, name)
 
 
 def test_one_more_k_adds_one_model_for_each_real_corpus(planned, names):
