@@ -70,7 +70,9 @@ def test_a_reversed_meaning_or_another_name_is_refused(english, source, sound, w
 
 
 def test_a_format_string_is_rewritten_with_its_conversions_in_order(english):
-    (outputs,) = english.paraphrase(["It found %zu errors in %s."], ["swaps words"])
+    """A pattern may well find no rewrite of one text, so several are tried."""
+    texts = ["It found %zu errors in %s.", "Could not copy %zu files to %s."]
+    outputs = [text for own in english.paraphrase(texts) for text in own]
     assert outputs and all(text.index("%zu") < text.index("%s") for text in outputs)
 
 
