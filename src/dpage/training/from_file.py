@@ -18,7 +18,7 @@ from dpage.files import checksum, write_bytes
 from dpage.models.device import default_device
 from dpage.models.layout import CONFIG, EXAMPLE_SOURCES, FILES, TEST_PAIRS, WEIGHTS, texts_folder
 from dpage.models.pretrained import hub
-from dpage.models.store import local_folder, publish
+from dpage.models.store import READY, local_folder, publish
 from dpage.training import processes
 from dpage.training.checkpoint import CHECKPOINT
 from dpage.training.defaults import ADAPTING, FINE_TUNING, FINE_TUNING_BY_DEVICE, lstm_defaults
@@ -118,7 +118,9 @@ def _plan(file: PairFile, out: Path, given: Mapping[str, Any], overwrite: bool) 
     defaults, differences = None, ["it was not made by this command"]
     if stopped or ((out / REQUEST).exists() and (out / CONFIG).exists()):
         earlier = Request.read((work if stopped else out) / REQUEST)
-        differences = earlier.differences(pairs, valid, adapted, given)
+        # An upgrade of dpage may replace the ready model, which a checkpoint no longer needs.
+        upgradable = stopped and adapted and local_folder(Path(given["adapts"])) == READY
+        differences = earlier.differences(pairs, valid, None if upgradable else adapted, given)
         if not differences and stopped:
             defaults = earlier.chosen  # so that a run can go on under another device or version
         elif not differences and not overwrite:

@@ -17,9 +17,12 @@ from dpage import DpageError
 from dpage.config.settings import Decoding
 from dpage.data.arrays import encode_pairs
 from dpage.describe import held_out_summary
+from dpage.models import store
 from dpage.models.exporting import export
 from dpage.models.pretrained import hub, lora
 from dpage.models.store import load_backbone, load_model, read_model
+from dpage.training import from_file
+from dpage.training.learner import Learner
 
 STORED = Path(__file__).parents[2] / "stored"
 PAIRS = "we bought cups\twe got cups\nwe bought cups\tcups were bought by we\n"
@@ -177,6 +180,31 @@ def test_a_change_to_the_adapted_model_is_noticed(format_3):
     dpage.train("pairs.tsv", "first", base="acme/bart", epochs=2, overwrite=True)
     with pytest.raises(DpageError, match=r"the weights of .*first have changed"):
         dpage.train("pairs.tsv", "second", base="first", epochs=1)
+
+
+def test_a_stopped_adapting_of_english_resumes_after_an_upgrade(format_3, monkeypatch):
+    Path("pairs.tsv").write_text(PAIRS)
+    dpage.train("pairs.tsv", "ready", base="acme/bart", epochs=1)
+    for module in (store, from_file):
+        monkeypatch.setattr(module, "READY", Path("ready").resolve())
+    adapting = {"base": "english", "epochs": 3, "checkpoint_seconds": 0}
+    dpage.train("pairs.tsv", "whole", **adapting)
+    update = Learner.update
+
+    def stop(learner, rows, step, *rest):
+        if step == 2:
+            raise InterruptedError
+        return update(learner, rows, step, *rest)
+
+    with monkeypatch.context() as patch, pytest.raises(InterruptedError):
+        patch.setattr(Learner, "update", stop)
+        dpage.train("pairs.tsv", "stopped", **adapting)
+    dpage.train("pairs.tsv", "ready", base="acme/bart", epochs=2, overwrite=True)
+    dpage.train("pairs.tsv", "stopped", **adapting)
+    stopped, whole = (
+        Path(name, "weights.safetensors").read_bytes() for name in ("stopped", "whole")
+    )
+    assert stopped == whole
 
 
 @pytest.mark.parametrize(
