@@ -24,7 +24,7 @@ presets:  # `defaults` holds what the same key outside the presets would replace
         meaning: sentence-transformers/all-MiniLM-L6-v2  # null does without
       sweeps: {seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
       translators: {corpus: bible, seeds: [1, 2, 3]}
-      english:  # `snakemake english`: trains the ready model again, which takes hours
+      english:  # `snakemake english`: trains the ready model again, which takes 90 minutes or more
         folder: workflow/english
         valid: 75
         model: {base: facebook/bart-large-cnn, rank: 16, learning_rate: 0.0005, epochs: 1, boldness: 2}
